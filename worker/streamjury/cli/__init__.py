@@ -1,0 +1,21 @@
+"""The command line. Each command is one file, and imports what is slow only when it runs."""
+
+import sys
+
+import typer
+
+from streamjury.errors import StreamjuryError
+
+app = typer.Typer(
+    help="Label tweets and documents, from Kafka or from files.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except StreamjuryError as error:
+        sys.exit(f"streamjury: {error}")

@@ -1,0 +1,71 @@
+"""What intake is given, and the three things that it can make of a message."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
+
+from streamjury.errors import StreamjuryError
+
+Kind: TypeAlias = Literal["tweets", "documents"]
+Headers: TypeAlias = Sequence[tuple[str, bytes | None]]
+
+
+class Message(Protocol):
+    """A Kafka record fits this as it is, so the worker wraps none."""
+
+    @property
+    def value(self) -> bytes | None: ...
+
+    @property
+    def headers(self) -> Headers: ...
+
+
+class RawMessage(NamedTuple):
+    """A message from a file or from Python."""
+
+    value: bytes | None
+    headers: Headers = ()
+
+
+@dataclass(slots=True)
+class Content:
+    """A text to label. `extras` go into its verdict: `format`, `truncated`, kept fields."""
+
+    text: str
+    id: str | None = None
+    lang: str | None = None
+    extras: dict[str, Any] | None = None
+
+
+@dataclass(slots=True)
+class Notice:
+    """A message that is not a post. `kind` is a short fixed code; `id` names a deleted post."""
+
+    kind: str
+    id: str | None = None
+
+
+class Refusal(StreamjuryError):
+    """A message that can never be labelled. `reason` is a short fixed code."""
+
+    def __init__(self, reason: str, detail: str) -> None:
+        super().__init__(reason, detail)
+        self.reason = reason
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return f"{self.reason}: {self.detail}"
+
+
+class Unavailable(StreamjuryError):
+    """Content cannot be fetched just now. The batch is to be tried again, not dead-lettered."""
+
+
+Reading: TypeAlias = Content | Notice | Refusal
+
+
+class Reader(Protocol):
+    def read(self, messages: Sequence[Message]) -> list[Reading]:
+        """One reading for each message, in order. Raises nothing but `Unavailable`."""
+
+    def close(self) -> None: ...
