@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from streamjury.errors import StreamjuryError
+from streamjury.intake.reasons import NoticeKind, Reason
 
 Kind: TypeAlias = Literal["tweets", "documents"]
 Headers: TypeAlias = Sequence[tuple[str, bytes | None]]
@@ -41,14 +42,16 @@ class Content:
 class Notice:
     """A message that is not a post. `kind` is a short fixed code; `id` names a deleted post."""
 
-    kind: str
+    kind: NoticeKind
     id: str | None = None
 
 
 class Refusal(StreamjuryError):
     """A message that can never be labelled. `reason` is a short fixed code."""
 
-    def __init__(self, reason: str, detail: str) -> None:
+    def __init__(self, reason: Reason, detail: str) -> None:
+        # A detail may quote the input, and half an emoji cannot be written as JSON.
+        detail = detail.encode(errors="backslashreplace").decode()
         super().__init__(reason, detail)
         self.reason = reason
         self.detail = detail
@@ -67,5 +70,8 @@ Reading: TypeAlias = Content | Notice | Refusal
 class Reader(Protocol):
     def read(self, messages: Sequence[Message]) -> list[Reading]:
         """One reading for each message, in order. Raises nothing but `Unavailable`."""
+
+    def read_texts(self, texts: Sequence[str]) -> list[Reading]:
+        """The same for text that is decoded already, whatever encoding it may declare."""
 
     def close(self) -> None: ...

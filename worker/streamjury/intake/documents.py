@@ -1,0 +1,77 @@
+"""Reads documents: opens envelopes, and decides which process extracts each."""
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Future
+from dataclasses import replace
+from typing import NamedTuple
+
+from streamjury.intake.envelopes import open_envelope
+from streamjury.intake.extraction import extract
+from streamjury.intake.formats import binary_format
+from streamjury.intake.guards import attempt, check_size
+from streamjury.intake.json_values import whole_characters
+from streamjury.intake.mapping import describe
+from streamjury.intake.options import IntakeOptions
+from streamjury.intake.pool import Pool
+from streamjury.intake.readings import Content, Message, Notice, Reading, Refusal
+from streamjury.intake.references import References
+
+# Up to this size no parser holds the GIL for more than a few milliseconds.
+_IN_PROCESS_BYTES = 512 * 1024
+
+
+class _Started(NamedTuple):
+    reading: Reading | Future[Content | Refusal]
+    envelope: Content | None = None
+
+
+class DocumentReader:
+    def __init__(self, options: IntakeOptions) -> None:
+        self._options = options
+        self._references = References(options.roots, options.limits.document_bytes)
+        self._pool = Pool(options)
+
+    def read(self, messages: Sequence[Message]) -> list[Reading]:
+        return _collect([attempt(self._start_message, message) for message in messages])
+
+    def read_texts(self, texts: Sequence[str]) -> list[Reading]:
+        return _collect([attempt(self._start, text) for text in texts])
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _start_message(self, message: Message) -> _Started:
+        value = message.value
+        if value is None:
+            return _Started(Notice("tombstone"))
+        check_size(len(value), self._options.limits.document_bytes, "document_bytes")
+        envelope = open_envelope(value, message.headers)
+        if envelope is None:
+            return self._start(value)
+        about = describe("", envelope.fields, self._options.fields, value)
+        if envelope.reference is None:
+            return self._start(envelope.content, about)
+        return self._start(self._references.fetch(whole_characters(envelope.reference)), about)
+
+    def _start(self, source: bytes | str, envelope: Content | None = None) -> _Started:
+        check_size(len(source), self._options.limits.document_bytes, "document_bytes")
+        if len(source) > _IN_PROCESS_BYTES or (isinstance(source, bytes) and binary_format(source)):
+            return _Started(self._pool.submit(source), envelope)
+        return _Started(extract(source, self._options), envelope)
+
+
+def _collect(started: Iterable[_Started | Refusal]) -> list[Reading]:
+    return [each if isinstance(each, Refusal) else _finish(each) for each in started]
+
+
+def _finish(started: _Started) -> Reading:
+    pending, envelope = started
+    reading = pending.result() if isinstance(pending, Future) else pending
+    if envelope is None or not isinstance(reading, Content):
+        return reading
+    return replace(
+        reading,
+        id=envelope.id or reading.id,
+        lang=envelope.lang or reading.lang,
+        extras=(envelope.extras or {}) | (reading.extras or {}),
+    )

@@ -1,0 +1,116 @@
+"""Reads tweets: plain text, simple JSON, a platform's payload, or JSON under a field mapping."""
+
+import codecs
+from collections.abc import Sequence
+from typing import Any
+
+import orjson
+
+from streamjury.intake.guards import attempt, check_size, corrupt
+from streamjury.intake.json_values import opens_like_json, parse, whole_characters
+from streamjury.intake.mapping import describe, find, no_text, primary_language
+from streamjury.intake.options import Fields, IntakeOptions
+from streamjury.intake.platforms import PLATFORM_KEYS, read_platform
+from streamjury.intake.readings import Content, Message, Notice, RawMessage, Reading, Refusal
+
+
+class TweetReader:
+    def __init__(self, options: IntakeOptions) -> None:
+        self._fields = options.fields
+        self._limit = options.limits.tweet_bytes
+
+    def read(self, messages: Sequence[Message]) -> list[Reading]:
+        if self._fields != Fields():
+            return [attempt(self._read_any, message.value) for message in messages]
+        # The hot path: simple JSON is read in line, as a call would cost a fifth of the time.
+        readings: list[Reading] = []
+        loads, is_simple, limit = orjson.loads, PLATFORM_KEYS.isdisjoint, self._limit
+        for message in messages:
+            value = message.value
+            if value and value[0] == 0x7B and len(value) <= limit:
+                try:
+                    post = loads(value)
+                    text, id, lang = post["text"], post.get("id"), post.get("lang")
+                    if type(id) is int:
+                        id = str(id)
+                    if (
+                        (id is None or (id and type(id) is str))
+                        and text.strip()
+                        and is_simple(post)
+                    ):
+                        lang = primary_language(lang) if lang else None
+                        readings.append(Content(text, id, lang))
+                        continue
+                except (ValueError, KeyError, TypeError, AttributeError):
+                    pass
+            readings.append(attempt(self._read_any, value))
+        return readings
+
+    def read_texts(self, texts: Sequence[str]) -> list[Reading]:
+        return self.read([RawMessage(whole_characters(text).encode()) for text in texts])
+
+    def close(self) -> None:
+        """Nothing is held open."""
+
+    def _read_any(self, value: bytes | None) -> Content | Notice:
+        if value is None:
+            return Notice("tombstone")
+        check_size(len(value), self._limit, "tweet_bytes")
+        try:
+            parsed = parse(value)
+        except ValueError as error:
+            text = _utf8(value)
+            if opens_like_json(text):
+                raise corrupt("JSON", error) from None
+            return _checked(Content(text))
+        match parsed:
+            case dict():
+                return self._read_object(parsed, value)
+            case str() if opens_like_json(parsed):
+                # A producer that serialises what was JSON already.
+                return self._read_any(whole_characters(parsed).encode())
+            case str():
+                return _checked(Content(parsed))
+            case None | [] | [dict() | list() | str(), *_]:
+                found = "null" if parsed is None else "an array"
+                raise Refusal("no_text", f"The JSON is {found}. Send one tweet to a message.")
+        return _checked(Content(_utf8(value)))
+
+    def _read_object(self, payload: dict[str, Any], raw: bytes) -> Content | Notice:
+        fields = self._fields
+        text = find(payload, fields.text)
+        mapped = fields.text != Fields.text
+        post = None if mapped and isinstance(text, str) else read_platform(payload)
+        if isinstance(post, Notice):
+            # Under another id than the platform's, a delete cannot name its verdict.
+            return post if fields.id == Fields.id else Notice(post.kind)
+        if post is not None and not mapped:
+            content = describe(post.text, payload, fields, raw)
+            if fields.id == Fields.id:
+                content.id = post.id
+            if fields.lang == Fields.lang:
+                content.lang = post.lang
+            return _checked(content)
+        if not isinstance(text, str):
+            raise no_text(payload, fields.text)
+        return _checked(describe(text, payload, fields, raw))
+
+
+def _utf8(value: bytes) -> str:
+    try:
+        # Not `final`, so that a last character which its producer cut in half is dropped.
+        text, _ = codecs.utf_8_decode(value, "surrogatepass", False)
+    except UnicodeDecodeError as error:
+        raise Refusal(
+            "bad_encoding", f"Byte {error.start} is not UTF-8. Send tweets as UTF-8 text or JSON."
+        ) from None
+    if "\0" in text:
+        raise Refusal("unknown_format", "The message is binary. Send tweets as UTF-8 text or JSON.")
+    return text.removeprefix("\ufeff")
+
+
+def _checked(content: Content) -> Content:
+    if not content.text.strip():
+        raise Refusal("empty", "The tweet has no text. Check its producer.")
+    content.text = whole_characters(content.text)
+    return content

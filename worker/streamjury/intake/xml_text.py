@@ -1,0 +1,81 @@
+"""The text of XML. Nothing outside the document is ever loaded."""
+
+import html
+import re
+import threading
+from typing import Any
+
+from lxml import etree
+
+from streamjury.intake.guards import too_deep
+from streamjury.intake.html_text import html_text
+from streamjury.intake.outline import Outline
+
+# Feeds carry HTML as the text of an element.
+_EMBEDDED_HTML = re.compile(r"</(?:p|a|div|span|b|i|em|strong|li|td|h\d|font)>|<(?:br ?/?>|img )")
+
+
+class _Parsers(threading.local):
+    """Making a parser costs as much as a small document does, and threads cannot share one."""
+
+    def __init__(self) -> None:
+        self.by_encoding = {
+            encoding: etree.XMLParser(
+                encoding=encoding,
+                resolve_entities=False,
+                load_dtd=False,
+                no_network=True,
+                huge_tree=True,
+                remove_comments=True,
+                remove_pis=True,
+            )
+            for encoding in (None, "utf-8")
+        }
+
+
+_parsers = _Parsers()
+
+
+def parse_xml(source: bytes | str) -> Any:
+    """Raises SyntaxError. Bytes are read as they declare; a str is decoded already."""
+    if isinstance(source, str):
+        return etree.fromstring(source.encode(errors="replace"), _parsers.by_encoding["utf-8"])
+    return etree.fromstring(source, _parsers.by_encoding[None])
+
+
+def xml_text(root: Any, depth: int) -> str:
+    outline = Outline()
+    subset = root.getroottree().docinfo.internalDTD
+    entities = {each.name: each.content or "" for each in subset.iterentities()} if subset else {}
+    _write(root, outline, entities, 0, depth)
+    return outline.text()
+
+
+def _write(
+    element: Any, outline: Outline, entities: dict[str, str], level: int, depth: int
+) -> None:
+    if level >= depth:
+        raise too_deep(depth)
+    outline.name(_local(element.tag))
+    run = [element.text or ""]
+    for child in element:
+        if child.tag is etree.Entity:
+            # One that is declared in a DTD elsewhere is nearly always HTML's, such as &eacute;.
+            run.append(html.unescape(entities.get(child.name, child.text)))
+        else:
+            _write_text("".join(run), outline)
+            _write(child, outline, entities, level + 1, depth)
+            run.clear()
+        run.append(child.tail or "")
+    _write_text("".join(run), outline)
+    for name, value in element.items():
+        outline.name(_local(name))
+        outline.value(value)
+
+
+def _write_text(text: str, outline: Outline) -> None:
+    outline.value(html_text(text) if "<" in text and _EMBEDDED_HTML.search(text) else text)
+
+
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]
