@@ -22,7 +22,8 @@ def serve(connection: Connection, parent: int) -> None:
     # macOS has no such limit, and a lower one that the operator has set stands.
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_DATA, (options.limits.memory_bytes,) * 2)
-    connection.send("ready")
+    # Ready: the time limit does not count the start.
+    connection.send(None)
     while True:
         connection.send(attempt(extract, connection.recv(), options))
 

@@ -1,8 +1,6 @@
 """Reads documents: opens envelopes, and decides which process extracts each."""
 
-from collections.abc import Iterable, Sequence
-from concurrent.futures import Future
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from streamjury.intake.envelopes import open_envelope
@@ -12,7 +10,7 @@ from streamjury.intake.guards import attempt, check_size
 from streamjury.intake.json_values import whole_characters
 from streamjury.intake.mapping import describe
 from streamjury.intake.options import IntakeOptions
-from streamjury.intake.pool import Pool
+from streamjury.intake.pool import Job, Pool
 from streamjury.intake.readings import Content, Message, Notice, Reading, Refusal
 from streamjury.intake.references import References
 
@@ -21,7 +19,7 @@ _IN_PROCESS_BYTES = 512 * 1024
 
 
 class _Started(NamedTuple):
-    reading: Reading | Future[Content | Refusal]
+    reading: Reading | Job
     envelope: Content | None = None
 
 
@@ -32,10 +30,10 @@ class DocumentReader:
         self._pool = Pool(options)
 
     def read(self, messages: Sequence[Message]) -> list[Reading]:
-        return _collect([attempt(self._start_message, message) for message in messages])
+        return self._finish([attempt(self._start_message, message) for message in messages])
 
     def read_texts(self, texts: Sequence[str]) -> list[Reading]:
-        return _collect([attempt(self._start, text) for text in texts])
+        return self._finish([attempt(self._start, text) for text in texts])
 
     def close(self) -> None:
         self._pool.close()
@@ -59,19 +57,13 @@ class DocumentReader:
             return _Started(self._pool.submit(source), envelope)
         return _Started(extract(source, self._options), envelope)
 
-
-def _collect(started: Iterable[_Started | Refusal]) -> list[Reading]:
-    return [each if isinstance(each, Refusal) else _finish(each) for each in started]
-
-
-def _finish(started: _Started) -> Reading:
-    pending, envelope = started
-    reading = pending.result() if isinstance(pending, Future) else pending
-    if envelope is None or not isinstance(reading, Content):
-        return reading
-    return replace(
-        reading,
-        id=envelope.id or reading.id,
-        lang=envelope.lang or reading.lang,
-        extras=(envelope.extras or {}) | (reading.extras or {}),
-    )
+    def _finish(self, batch: list[_Started | Refusal]) -> list[Reading]:
+        readings: list[Reading] = []
+        for started in batch:
+            pending, envelope = (started, None) if isinstance(started, Refusal) else started
+            reading = self._pool.result(pending) if isinstance(pending, Job) else pending
+            if envelope is not None and isinstance(reading, Content):
+                reading.id, reading.lang = envelope.id or reading.id, envelope.lang or reading.lang
+                reading.extras = (envelope.extras or {}) | (reading.extras or {})
+            readings.append(reading)
+        return readings

@@ -1,5 +1,6 @@
-"""One document to its text. This runs in the caller's process or in a child, as `documents` sees fit."""
+"""One document to its text. This runs in the caller's process or in a child."""
 
+from codecs import BOM_UTF8
 from contextlib import suppress
 from typing import Any
 
@@ -40,12 +41,13 @@ def extract(source: bytes | str, options: IntakeOptions) -> Content:
     if format == "docx":
         return _finish(Content(docx_text(source, options.limits.unpacked_bytes)), "docx", options)
     # JSON and XML fix their own encodings, so their parsers take the bytes as they are.
-    if source.startswith((b"{", b"[")):
+    bare = source.removeprefix(BOM_UTF8).lstrip()
+    if bare.startswith((b"{", b"[")):
         with suppress(orjson.JSONDecodeError):
-            return _from_json(orjson.loads(source), source, options)
-    elif source.startswith(b"<") and not is_html(source[:1024].decode("latin-1")):
+            return _from_json(orjson.loads(bare), bare, options)
+    elif bare.startswith(b"<") and not is_html(bare[:4096].decode("latin-1")):
         with suppress(SyntaxError):
-            return _from_xml(parse_xml(source), options)
+            return _from_xml(parse_xml(bare), options)
     return _from_text(decode(source) if source else "", options)
 
 

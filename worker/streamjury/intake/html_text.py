@@ -1,5 +1,7 @@
 """The text that a reader of an HTML page sees."""
 
+from typing import Any
+
 from lxml import etree
 
 _UNSEEN = ("script", "style", "template", "noscript", "svg")
@@ -11,9 +13,9 @@ _INLINE = frozenset(
 
 
 def html_text(html: str) -> str:
-    # A parser of its own, as lxml's cannot be shared by threads.
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_Collector())
-    return etree.fromstring(html.encode(errors="replace") or b" ", parser)  # type: ignore
+    collector: Any = _Collector()
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=collector)
+    return etree.fromstring(html.encode(errors="replace") or b" ", parser)  # type: ignore[return-value]
 
 
 class _Collector:

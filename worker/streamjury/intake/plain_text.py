@@ -27,9 +27,10 @@ def decode(data: bytes) -> str:
 
 
 def plain_text(text: str) -> str:
-    # One character in ten of compressed or random bytes is a control character.
+    # Text repeats a few control characters, for colour or overstrike. Binary data has them all.
     head = text[:4096]
-    if len(_CONTROL.findall(head)) > 3 + len(head) // 16:
+    controls = _CONTROL.findall(head)
+    if len(controls) > len(head) // 16 and len(set(controls)) > 4:
         raise unknown_format("binary data")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

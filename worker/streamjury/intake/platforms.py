@@ -14,7 +14,7 @@ _X_KEYS = frozenset(
     | {"edit_history_tweet_ids", "note_tweet", "referenced_tweets", "conversation_id"}
 )
 # A message with a `text` and none of these keys is simple JSON.
-PLATFORM_KEYS = _X_KEYS | {"$type"}
+PLATFORM_KEYS = _X_KEYS | {"$type", "spoiler_text"}
 
 _X_TEXTS = ("note_tweet.text", "extended_tweet.full_text", "full_text", "text")
 _X_NOTICES = frozenset(
@@ -87,7 +87,7 @@ def _bluesky(payload: Payload) -> Content | Notice | None:
         case {"uri": uri, "record": {"$type": "app.bsky.feed.post"} as record}:
             pass
         case {"$type": "app.bsky.feed.post"}:
-            uri, record = payload.get("uri") or payload.get("id"), payload
+            uri, record = find(payload, "uri") or find(payload, "id"), payload
         case _:
             return None
     return _post(find(record, "text"), uri, find(record, "langs"))
