@@ -20,8 +20,13 @@ def test_a_field_or_a_header_marks_an_envelope(document):
 
 @pytest.mark.parametrize(
     "value",
-    [{"content": "words"}, {"reference": "/a", "version": 1}, {"a": MARK}, [MARK | {"content": "a"}]],
-)  # fmt: skip
+    [
+        {"content": "words"},
+        {"reference": "/a", "version": 1},
+        {"a": MARK},
+        [MARK | {"content": "a"}],
+    ],
+)
 def test_without_a_mark_it_is_a_json_document(document, value):
     reading = document(value)
     assert reading.extras == {"format": "json"}

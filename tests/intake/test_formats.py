@@ -30,7 +30,7 @@ def shown(reading):
         ('<n:a xmlns:n="u" n:k="v">x<b>y</b>z<!--no-->z<?no?></n:a>', "xml", "§a x §b y zz §k v"),
         ('\n<?xml version="1.0"?><a><![CDATA[1 < 2]]></a>', "xml", "§a 1 < 2"),
         ("<item>&lt;p&gt;a &amp;amp; b&lt;/p&gt;</item>", "xml", "§item a & b"),
-        ('<!DOCTYPE a SYSTEM "a.dtd" [<!ENTITY c "Co">]><a>caf&eacute; &c;</a>', "xml", "§a café Co"),
+        ('<!DOCTYPE a SYSTEM "a.dtd" [<!ENTITY c "Co">]><a>t&eacute; &c;</a>', "xml", "§a té Co"),
         ("<!doctype html><title>T</title><script>no</script><p>a<b>b</b><p>c", "html", "T\nab\nc"),
         ('<?xml version="1.0"?><html><td>a</td><td>b</td></html>', "html", "a\nb"),
         ("<p>one</p>", "html", "one"),
@@ -49,9 +49,10 @@ def test_format_and_text(document, value, format, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["<ACME> 4TH QTR NET", "<P> BUYS <ACME INC>", "<jo@example.org> wrote:", "<3 this", "[1] A note",
-     "[Draft] Minutes", "{name} is due", "12 monkeys", "3 4 5", "Reuter\x03", "a\x02\x02\x02\x02\x02b",
-     "\x1b[31mred\x1b[0m", "It starts with %PDF-1.4 always", "odd ~{<:Ky~} signs"],
+    ["<ACME> 4TH QTR NET", "<P> BUYS <ACME INC>", "<jo@example.org> wrote:", "<3 this",
+     "[1] A note", "[Draft] Minutes", "{name} is due", "12 monkeys", "3 4 5", "Reuter\x03",
+     "a\x02\x02\x02\x02\x02b", "\x1b[31mred\x1b[0m", "It starts with %PDF-1.4 always",
+     "odd ~{<:Ky~} signs"],
 )  # fmt: skip
 def test_prose_is_text(document, text):
     assert shown(document(text)) == ("text", text)
@@ -76,6 +77,11 @@ def test_the_encoding_makes_no_difference(document, form, encoding):
 def test_decoded_text_is_not_decoded_again(documents):
     (reading,) = documents.read_texts(['<?xml version="1.0" encoding="ISO-8859-1"?><a>é €</a>'])
     assert shown(reading) == ("xml", "§a é €")
+
+
+def test_docx_body_is_found_among_parts_of_like_names(document):
+    parts = {"word/documenttasks/a.xml": "<t>task</t>", "word/document2.xml": "<t>body</t>"}
+    assert shown(document(zipped(parts))) == ("docx", "body")
 
 
 def test_docx(document):
@@ -191,8 +197,8 @@ def test_json_reads_alike_however_it_is_written(documents, document, value):
 
 @given(
     st.sampled_from(
-        [b'{"a": ["b", 1]}', b'<?xml version="1.0"?><a k="v">b</a>', b"<html><p>a</p>", b"some words",
-         pdf("words"), docx(RUN("words")), gzip.compress(b"words", mtime=0)]
+        [b'{"a": ["b", 1]}', b'<?xml version="1.0"?><a k="v">b</a>', b"<html><p>a</p>",
+         b"some words", pdf("words"), docx(RUN("words")), gzip.compress(b"words", mtime=0)]
     ),
     st.integers(0, 999),
     st.binary(max_size=4),

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -34,7 +35,7 @@ def docx_text(data: bytes, limit: int) -> str:
                 raise Refusal("encrypted", "The zip file needs a password. Send it without one.")
             names = archive.namelist()
             # Word on the web names the body document2.xml.
-            bodies = [name for name in names if name.startswith("word/document")]
+            bodies = [name for name in names if re.fullmatch(r"word/document\d*\.xml", name)]
             if not bodies:
                 raise unknown_format("a zip archive but not DOCX")
             parts = [archive.getinfo(name) for name in (bodies[0], *_NOTES) if name in names]

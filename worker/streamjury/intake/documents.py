@@ -14,7 +14,7 @@ from streamjury.intake.pool import Job, Pool
 from streamjury.intake.readings import Content, Message, Notice, Reading, Refusal
 from streamjury.intake.references import References
 
-# Up to this size no parser holds the GIL for more than a few milliseconds.
+# orjson holds the GIL while it parses, and tweets share this process.
 _IN_PROCESS_BYTES = 512 * 1024
 
 

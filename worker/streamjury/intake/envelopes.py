@@ -34,7 +34,7 @@ def open_envelope(value: bytes, headers: Headers) -> Envelope | None:
     if not isinstance(fields, dict):
         raise _bad(f"has the header {HEADER} but is not a JSON object. Drop the header for a file")
     for version in versions:
-        if version not in (1, b"1") or version is True:
+        if version not in (1, "1", b"1") or version is True:
             raise _bad(f"is of version {version!r:.40}. Send version 1, or upgrade streamjury")
     return _unwrap(fields)
 

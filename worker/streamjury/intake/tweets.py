@@ -1,6 +1,7 @@
 """Reads tweets: plain text, simple JSON, a platform's payload, or JSON under a field mapping."""
 
 import codecs
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,6 +13,9 @@ from streamjury.intake.mapping import describe, find, no_text, primary_language
 from streamjury.intake.options import Fields, IntakeOptions
 from streamjury.intake.platforms import PLATFORM_KEYS, read_platform
 from streamjury.intake.readings import Content, Message, Notice, RawMessage, Reading, Refusal
+
+# JSON behind a code fence or a comment is refused, rather than labelled with its syntax.
+_WRAPPING = re.compile(r"\A(?:\s*(?:```|//|# ).*\n)+")
 
 
 class TweetReader:
@@ -60,7 +64,7 @@ class TweetReader:
             parsed = parse(value)
         except ValueError as error:
             text = _utf8(value)
-            if opens_like_json(text):
+            if opens_like_json(_WRAPPING.sub("", text)):
                 raise corrupt("JSON", error) from None
             return _checked(Content(text))
         match parsed:
@@ -104,9 +108,10 @@ def _utf8(value: bytes) -> str:
         raise Refusal(
             "bad_encoding", f"Byte {error.start} is not UTF-8. Send tweets as UTF-8 text or JSON."
         ) from None
-    if "\0" in text:
+    # One NUL is a C string's terminator. Avro and Protobuf in a registry's framing have more.
+    if text.count("\0") > 1:
         raise Refusal("unknown_format", "The message is binary. Send tweets as UTF-8 text or JSON.")
-    return text.removeprefix("\ufeff")
+    return text.removeprefix("\ufeff").replace("\0", " ")
 
 
 def _checked(content: Content) -> Content:

@@ -48,7 +48,7 @@ class Store:
                 if about["type"] != "file":
                     raise FileNotFoundError(path)
                 check_size(about["size"], limit, "document_bytes")
-                return store.cat_file(path, 0, about["size"]) if about["size"] else b""
+                return store.cat_file(path, start=0, end=about["size"]) if about["size"] else b""
             except FileNotFoundError:
                 raise missing(reference) from None
             except PermissionError:
