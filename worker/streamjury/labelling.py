@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import orjson
 
-from streamjury.intake.readings import Content, Message, Notice, Reader, Refusal
+from streamjury.intake.readings import Message, Notice, Reader, Refusal
 from streamjury.router import Router
 
 Source: TypeAlias = Mapping[str, str | int]
@@ -36,35 +36,39 @@ def label(
     """Give each message its verdict as JSON, or say why it has none."""
     started = perf_counter()
     outcomes: list[Any] = reader.read(messages)
-    rows = [row for row, reading in enumerate(outcomes) if type(reading) is Content]
-    contents: list[Content] = [outcomes[row] for row in rows]
+    routes = router.route(outcomes)
     read = perf_counter()
-    verdicts = router.classify(contents, explain=explain)
+    judged = {
+        model: model.judge([outcomes[row].text for row in rows], explain=explain)
+        for model, rows in routes.items()
+    }
     scored = perf_counter()
-    for row, content, verdict in zip(rows, contents, verdicts, strict=True):
-        source = sources[row]
-        fields = {
-            "id": content.id or source_id(source),
-            "label": verdict.label,
-            "confidence": verdict.confidence,
-            "scores": verdict.scores,
-            "model": verdict.model,
-            "source": source,
-        }
-        if verdict.uncertain:
-            fields["uncertain"] = True
-        if explain:
-            fields["members"] = verdict.members
-            fields["evidence"] = verdict.evidence
-        if content.extras:
-            fields |= {name: kept for name, kept in content.extras.items() if name not in fields}
-        outcomes[row] = orjson.dumps(fields)
-    return Labelled(
-        outcomes,
-        labels=Counter([verdict.label for verdict in verdicts]),
-        uncertain=sum([verdict.uncertain for verdict in verdicts]),
-        seconds={"read": read - started, "score": scored - read, "write": perf_counter() - scored},
-    )
+    labels: Counter[str] = Counter()
+    doubts = 0
+    for model, verdicts in judged.items():
+        labels.update(verdicts.labels)
+        for row, best, confidence, scores, uncertain, members, evidence in zip(
+            routes[model], *verdicts, strict=True
+        ):
+            content, source = outcomes[row], sources[row]
+            fields = {
+                "id": content.id or source_id(source),
+                "label": best,
+                "confidence": confidence,
+                "scores": scores,
+                "model": model.id,
+                "source": source,
+            }
+            if uncertain or (content.lang and content.lang not in router.languages):
+                fields["uncertain"] = True
+                doubts += 1
+            if explain:
+                fields |= {"members": members, "evidence": evidence}
+            if content.extras:
+                fields |= {key: kept for key, kept in content.extras.items() if key not in fields}
+            outcomes[row] = orjson.dumps(fields)
+    seconds = {"read": read - started, "score": scored - read, "write": perf_counter() - scored}
+    return Labelled(outcomes, labels, doubts, seconds)
 
 
 def source_id(source: Source) -> str:

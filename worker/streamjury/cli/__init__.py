@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from streamjury.cli import broker, classify, demo, evaluate, run, send, tail, train
 from streamjury.errors import StreamjuryError
 
 app = typer.Typer(
@@ -12,6 +13,14 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(demo.demo)
+app.command()(run.run)
+app.command()(classify.classify)
+app.command()(train.train)
+app.command()(evaluate.evaluate)
+app.command()(send.send)
+app.command()(tail.tail)
+app.command()(broker.broker)
 
 
 def main() -> None:

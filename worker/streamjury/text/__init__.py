@@ -1,0 +1,1 @@
+"""Text to tokens and features, for training and serving alike."""

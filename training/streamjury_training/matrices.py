@@ -1,0 +1,20 @@
+"""Runs of keys as sparse matrices."""
+
+import numpy as np
+from scipy import sparse
+
+from streamjury.kernels import Array
+from streamjury.text.keys import MISSING
+
+
+def as_matrix(columns: Array, weights: Array, bounds: Array, width: int) -> sparse.csr_array:
+    """A row for each run. MISSING columns and weights of 0 are left out."""
+    kept = np.flatnonzero((columns != MISSING) & (weights != 0))
+    pointers = kept.searchsorted(bounds).astype(np.int32)
+    entries = (weights[kept], columns[kept].astype(np.int32), pointers)
+    return sparse.csr_array(entries, shape=(len(bounds) - 1, width))
+
+
+def inverse_frequency(counts: Array, texts: int) -> Array:
+    """The IDF of features that `counts` of the texts hold."""
+    return (1 + np.log((1 + texts) / (1 + counts))).astype(np.float32)

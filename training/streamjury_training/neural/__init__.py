@@ -1,0 +1,1 @@
+"""What the members that are trained in Keras share."""

@@ -1,0 +1,45 @@
+"""What a user can ask of training."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from streamjury.intake.readings import Kind
+from streamjury.kernels import Array
+
+Preset: TypeAlias = Literal["fast", "accurate", "paper"]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Whatever is left as None is decided by the preset, the kind and the data."""
+
+    kind: Kind
+    preset: Preset = "fast"
+    members: tuple[str, ...] | None = None
+    combiner: str | None = None
+    lang: str | None = None
+    balance: bool | None = None
+    lexicons: Path | None = None
+    encoder: str | None = None
+    vectors: Literal["cbow", "tfidf"] = "cbow"
+    vectors_file: Path | None = None
+    seed: int = 0
+
+    @property
+    def balanced(self) -> bool:
+        """Whether every label counts the same, however rare.
+
+        The mix of sentiments swings from day to day, so the training mix says little of the
+        stream's. The mix of topics is steadier.
+        """
+        return self.kind == "tweets" if self.balance is None else self.balance
+
+    def weights(self, targets: Array) -> Array:
+        """How much each row counts in a fit. The mean is 1."""
+        if not self.balanced:
+            return np.ones(len(targets))
+        weights = 1 / np.bincount(targets)[targets]
+        return weights / weights.mean()

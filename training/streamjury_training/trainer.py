@@ -1,0 +1,135 @@
+"""Training, from top to bottom: try each member on rows it has not seen, then fit the jury."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from streamjury.bundle.contents import Contents
+from streamjury.ensemble.jury import Cascade, Jury, Stage, as_scores
+from streamjury.members import member_class
+from streamjury.members.member import Member
+from streamjury.text.keys import keys_of
+from streamjury_training.corpus import Corpus, build_corpus
+from streamjury_training.data import Examples
+from streamjury_training.ensemble.cascade import FIRST, fit_cascade
+from streamjury_training.ensemble.combiners import fit_combiner, tie_break
+from streamjury_training.ensemble.doubt import fit_doubt
+from streamjury_training.ensemble.heldout import Heldout, out_of_fold
+from streamjury_training.ensemble.selection import earners
+from streamjury_training.members import fitter_class
+from streamjury_training.members.fitter import Fitter, NotAtHand
+from streamjury_training.metrics import calibration_error, score_votes
+from streamjury_training.presets import Plan, plan_for
+from streamjury_training.progress import say
+from streamjury_training.recipe import Recipe
+from streamjury_training.splits import Holdout, folds, hold_out
+
+FOLDS = 5
+# By what share a member must lower the stack's log-loss to be kept.
+_GAIN_OF_A_TABLE, _GAIN_OF_A_COSTLY_MEMBER = 0.002, 0.01
+
+
+def train(
+    name: str,
+    recipe: Recipe,
+    examples: Examples,
+    validation: Examples | None = None,
+    unlabelled: Sequence[str] = (),
+) -> Contents:
+    plan = plan_for(recipe)
+    corpus = build_corpus(recipe, *examples, unlabelled)
+    tie_break(plan.combiner, corpus.labels)
+    say(f"{len(examples.texts):,} rows, {len(corpus.labels)} labels, language {corpus.lang}")
+    holdout = hold_out(corpus, validation)
+
+    if member_class(plan.first[0]).costly:
+        members, heldout = _fit_once(plan.first, plan, corpus, holdout)
+    else:
+        members, heldout = _cross_validate(plan, corpus)
+    first = Stage(members, fit_combiner(plan.combiner, heldout.of(members), corpus.labels))
+    cascade = _fit_cascade(plan, corpus, first, heldout, holdout) if plan.cascade else None
+
+    return Contents(
+        name=name,
+        kind=recipe.kind,
+        lang=corpus.lang,
+        labels=corpus.labels,
+        vocabulary=keys_of(corpus.vocabulary.words),
+        jury=Jury(first, cascade),
+        doubt=fit_doubt(corpus),
+        training={
+            "preset": recipe.preset,
+            "rows": len(examples.texts),
+            "balanced": recipe.balanced,
+            "seed": recipe.seed,
+            "first_stage": _report(first, heldout),
+        },
+    )
+
+
+def _fitters(names: Sequence[str], plan: Plan, corpus: Corpus) -> dict[str, Fitter]:
+    """All are made before any is fitted, so that what is missing shows at once."""
+    fitters = {}
+    for name in names:
+        say(f"Preparing {name}")
+        try:
+            fitters[name] = fitter_class(name)(corpus)
+        except NotAtHand as lack:
+            if plan.exact:
+                raise
+            say(f"Training without {name}: {lack}")
+    return fitters
+
+
+def _cross_validate(plan: Plan, corpus: Corpus) -> tuple[dict[str, Member], Heldout]:
+    """The members that are kept, fitted on all rows, and every member's out-of-fold scores."""
+    fitters = _fitters(plan.first, plan, corpus)
+    fold_of = folds(corpus.tokens, corpus.targets, FOLDS, corpus.recipe.seed)
+    rows = np.arange(len(fold_of))
+    scores = {name: out_of_fold(name, fitter, fold_of) for name, fitter in fitters.items()}
+    heldout = Heldout(scores, corpus.targets, corpus.weights(rows))
+    kept = list(fitters) if plan.exact else earners(heldout, _GAIN_OF_A_TABLE, fewest=2)
+    say(f"Fitting {', '.join(kept)} on all rows")
+    return {name: fitters[name].fit(rows) for name in kept}, heldout
+
+
+def _fit_once(
+    names: Sequence[str], plan: Plan, corpus: Corpus, holdout: Holdout
+) -> tuple[dict[str, Member], Heldout]:
+    fitters = _fitters(names, plan, corpus)
+    members = {name: fitter.fit(holdout.others) for name, fitter in fitters.items()}
+    scores = {name: member.score(holdout.tokens) for name, member in members.items()}
+    return members, Heldout(scores, holdout.targets, corpus.recipe.weights(holdout.targets))
+
+
+def _fit_cascade(
+    plan: Plan, corpus: Corpus, first: Stage, cross_validated: Heldout, holdout: Holdout
+) -> Cascade | None:
+    members, heldout = _fit_once(plan.cascade, plan, corpus, holdout)
+    if holdout.rows is None:
+        probabilities = first.probabilities(holdout.tokens)
+    else:
+        unseen = cross_validated.of(first.members).at(holdout.rows)
+        probabilities = first.combiner.probabilities(unseen.columns)
+    heldout = replace(heldout, scores={FIRST: as_scores(probabilities), **heldout.scores})
+    if not plan.exact:
+        heldout = heldout.of(earners(heldout, _GAIN_OF_A_COSTLY_MEMBER, fewest=1, kept=[FIRST]))
+    members = {name: member for name, member in members.items() if name in heldout.scores}
+    say(f"The cascade holds {', '.join(members) or 'no member, as none earned its cost'}")
+    return fit_cascade(members, heldout, corpus.labels) if members else None
+
+
+def _report(first: Stage, heldout: Heldout) -> dict[str, Any]:
+    """The scores on rows not trained on, also of the members that were not kept."""
+    probabilities = first.combiner.probabilities(heldout.of(first.members).columns)
+    return {
+        "rows": len(heldout.targets),
+        **score_votes(heldout.targets, probabilities.argmax(1)),
+        "calibration_error": calibration_error(heldout.targets, probabilities),
+        "members": {
+            name: score_votes(heldout.targets, scores.argmax(1))
+            for name, scores in heldout.scores.items()
+        },
+    }

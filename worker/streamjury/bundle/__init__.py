@@ -1,0 +1,1 @@
+"""The model folder: its format, its checksums, and the starter models."""

@@ -1,0 +1,1 @@
+"""From the members' scores to one calibrated verdict."""

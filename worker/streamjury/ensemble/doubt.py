@@ -1,0 +1,34 @@
+"""When a verdict is `uncertain`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from streamjury.kernels import Array, kernel
+from streamjury.text.keys import MISSING
+from streamjury.text.tokens import EMOTICON, Tokens
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Floors that training fits, so that nearly every text like its own data is above them."""
+
+    known_share: float
+    confidence: float = 0.0
+
+    def uncertain(self, tokens: Tokens, confidence: Array) -> Array:
+        shares = known_shares(tokens.rows, tokens.kinds, tokens.bounds)
+        return (shares <= self.known_share) | (confidence < self.confidence)
+
+
+@kernel
+def known_shares(rows: Array, kinds: Array, bounds: Array) -> Array:
+    """The share of each text's words and emoji that are in the vocabulary; 0 if it has none."""
+    shares = np.empty(len(bounds) - 1)
+    for text in range(len(shares)):
+        words = known = 0
+        for token in range(bounds[text], bounds[text + 1]):
+            words += kinds[token] <= EMOTICON
+            known += (kinds[token] <= EMOTICON) & (rows[token] != MISSING)
+        shares[text] = known / max(words, 1)
+    return shares

@@ -1,0 +1,16 @@
+"""How each member scores. A module is imported only when a model holds its member."""
+
+from pkgutil import resolve_name
+
+from streamjury.members.member import Member
+
+MEMBERS = {
+    "ngram": "streamjury.members.ngram:Ngram",
+    "centroid": "streamjury.members.centroid:Centroid",
+    "static": "streamjury.members.static:Static",
+    "encoder": "streamjury.members.encoder:Encoder",
+}
+
+
+def member_class(name: str) -> type[Member]:
+    return resolve_name(MEMBERS[name])

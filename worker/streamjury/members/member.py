@@ -1,0 +1,32 @@
+"""What a member is: something built from stored parts that scores tokens."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from streamjury.kernels import Array
+from streamjury.text.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class Parts:
+    """All that is stored of a member or a combiner: weights, JSON settings, and whole files."""
+
+    arrays: dict[str, Array] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
+    files: dict[str, bytes] = field(default_factory=dict)
+
+
+class Member(ABC):
+    # A costly member is too slow to see every message, and is fitted once, not once a fold.
+    costly: ClassVar[bool] = False
+
+    def __init__(self, parts: Parts) -> None:
+        self.parts = parts
+
+    @abstractmethod
+    def score(self, tokens: Tokens) -> Array:
+        """A float32 row for each text and a column for each label. The highest is the vote.
+
+        The scale is that of logits; training calibrates it. A row depends on its text alone.
+        """

@@ -1,0 +1,53 @@
+"""Which model labels which message."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from streamjury.errors import ModelError
+from streamjury.intake.readings import Content, Kind, Reading
+from streamjury.model import Model, load
+
+DEFAULT_MODELS: dict[Kind, str] = {"tweets": "sentiment-en", "documents": "topics-gov"}
+_DEFAULT_LANGUAGES: dict[Kind, dict[str, str]] = {"tweets": {"es": "sentiment-es"}, "documents": {}}
+
+
+@dataclass(frozen=True)
+class Router:
+    """A message goes to the model for its `lang` or, failing that, to the default model."""
+
+    default: Model
+    languages: dict[str, Model]
+
+    @classmethod
+    def load(
+        cls, kind: Kind, model: str | None = None, languages: Mapping[str, str] | None = None
+    ) -> "Router":
+        """With no model named, the starters serve each language that has one."""
+
+        @cache
+        def ready(name: str) -> Model:
+            loaded = load(name)
+            if loaded.kind != kind:
+                raise ModelError(f"{name} labels {loaded.kind}; name a model for {kind}")
+            loaded.warm_up()
+            return loaded
+
+        default = ready(model or DEFAULT_MODELS[kind])
+        named = {**({} if model else _DEFAULT_LANGUAGES[kind]), **(languages or {})}
+        routes = {lang.lower(): ready(name) for lang, name in named.items()}
+        return cls(default, {default.lang: default} | routes)
+
+    @property
+    def models(self) -> list[Model]:
+        return list(dict.fromkeys([self.default, *self.languages.values()]))
+
+    def route(self, readings: Sequence[Reading]) -> dict[Model, list[int]]:
+        """The positions of the texts that each model is to label."""
+        routes: dict[Model, list[int]] = {model: [] for model in self.models}
+        by_lang = {lang: routes[model] for lang, model in self.languages.items()}
+        others = routes[self.default]
+        for row, reading in enumerate(readings):
+            if type(reading) is Content:
+                by_lang.get(reading.lang or "", others).append(row)
+        return {model: rows for model, rows in routes.items() if rows}
