@@ -9,7 +9,7 @@ from streamjury_training.recipe import Recipe
 
 _TABLES = {"tweets": ("ngram", "centroid"), "documents": ("ngram", "centroid")}
 _COSTLY = {"tweets": ("encoder",), "documents": ("encoder",)}
-_PAPERS = {
+_PAPERS: dict[str, tuple[tuple[str, ...], str]] = {
     "tweets": (("graph-skipgram", "centroid", "lexicon"), "vote-neu"),
     "documents": (("dnn", "rcnn", "bilstm"), "stacking"),
 }

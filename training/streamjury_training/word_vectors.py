@@ -12,12 +12,13 @@ from streamjury.errors import DataError
 from streamjury.kernels import Array
 from streamjury.text.keys import MISSING
 from streamjury.text.tokens import Tokens
+from streamjury_training.cache import Slot
 from streamjury_training.corpus import Corpus
 
 DIMENSIONS, WINDOW = 200, 5
 _MINIMUM_COUNT = 10
 _TOKENS_PER_COUNT = 200_000
-_TOKENS_TO_READ = 10_000_000
+_TOKENS_TO_READ = 8_000_000
 _LONGEST_SENTENCE = 10_000  # gensim ignores the rest of a longer one
 
 
@@ -25,7 +26,7 @@ def word_vectors(corpus: Corpus) -> Array:
     """A row for each word of the vocabulary. A word that has no vector gets zeros."""
     path = corpus.recipe.vectors_file
     if path is None:
-        return _train_cbow(corpus)
+        return _cbow(corpus)
     found = _read(path)
     vectors = np.zeros((len(corpus.vocabulary), found.vector_size), np.float32)
     spellings = zip(corpus.vocabulary.as_written, corpus.vocabulary.words, strict=True)
@@ -37,6 +38,20 @@ def word_vectors(corpus: Corpus) -> Array:
     if not vectors.any():
         raise DataError(f"{path} has a vector for none of the data's words; check its language")
     return vectors
+
+
+def _cbow(corpus: Corpus) -> Array:
+    """Kept on disk, since several members ask for them."""
+    texts = (corpus.tokens, corpus.unlabelled)
+    slot = Slot(
+        "cbow",
+        f"{corpus.recipe.seed} {len(corpus.vocabulary)} {DIMENSIONS} {WINDOW} {_TOKENS_TO_READ}",
+        *(array.tobytes() for tokens in texts for array in (tokens.rows, tokens.bounds)),
+    )
+    if not (kept := slot.load()):
+        kept = {"vectors": _train_cbow(corpus)}
+        slot.save(kept)
+    return kept["vectors"]
 
 
 def _train_cbow(corpus: Corpus) -> Array:

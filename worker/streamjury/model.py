@@ -76,11 +76,11 @@ class Model:
 
     def judge(self, texts: Sequence[str], *, explain: bool = False) -> Verdicts:
         """The verdicts on texts that intake has already read."""
-        verdicts = Verdicts([], [], [], [], [], [])
+        columns: list[list[Any]] = [[] for _ in Verdicts._fields]
         for tokens in self.tokenise(texts):
-            for column, more in zip(verdicts, self._judge(tokens, explain), strict=True):
+            for column, more in zip(columns, self._judge(tokens, explain), strict=True):
                 column.extend(more)
-        return verdicts
+        return Verdicts(*columns)
 
     def tokenise(self, texts: Sequence[str]) -> Iterator[Tokens]:
         """The texts' tokens, a part at a time."""

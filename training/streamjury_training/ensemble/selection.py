@@ -7,7 +7,7 @@ from streamjury_training.ensemble.stacking import cross_validated_loss, pooled
 
 
 def earners(heldout: Heldout, gain: float, fewest: int, kept: Collection[str] = ()) -> list[str]:
-    """Drop members, one at a time, while the stack's log-loss rises by less than the share `gain`."""
+    """Drop members, one at a time, while the stack's log-loss rises by under the share `gain`."""
     members = list(heldout.scores)
     loss = cross_validated_loss(pooled, heldout)
     while len(members) > fewest:

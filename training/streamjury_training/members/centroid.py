@@ -22,7 +22,7 @@ class CentroidFitter(Fitter):
         left_out = stop_words(corpus)
         if corpus.recipe.preset != "paper":
             left_out -= {*NEGATORS, *CONTRACTIONS}
-        counted = vectors.any(1) & [word not in left_out for word in corpus.vocabulary.words]
+        counted = vectors.any(1) & ~np.isin(corpus.vocabulary.words, list(left_out))
         self._table = (
             np.column_stack([vectors, np.ones(len(vectors), np.float32)]) * counted[:, None]
         )

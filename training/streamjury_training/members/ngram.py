@@ -37,7 +37,7 @@ class NgramFitter(Fitter):
         unknown = np.flatnonzero(tokens.rows == MISSING)
         terms = tokens.rows.copy()
         terms[unknown] = len(corpus.vocabulary) + np.arange(len(unknown))
-        chars, bounds = pack(corpus.vocabulary.words + [tokens.word(token) for token in unknown])
+        chars, bounds = pack(corpus.vocabulary.words + list(map(tokens.word, unknown.tolist())))
         self._terms = as_matrix(terms, weights, tokens.bounds, len(bounds) - 1)
         self._grams, self._gram_bounds = gram_keys(chars, bounds[:-1], bounds[1:])
         self._gram_keys, columns = np.unique(self._grams, return_inverse=True)

@@ -57,8 +57,8 @@ def character_table() -> Array:
 
 def _without_accent(char: str) -> int:
     lower = char.lower()[0]
-    base, *marks = unicodedata.normalize("NFD", lower)
-    return ord(base if all("\u0300" <= mark <= "\u036f" for mark in marks) else lower)
+    parts = unicodedata.normalize("NFD", lower)
+    return ord(parts[0] if all("\u0300" <= mark <= "\u036f" for mark in parts[1:]) else lower)
 
 
 @kernel
