@@ -12,7 +12,7 @@ from streamjury.text.marks import FIELD
 INVISIBLE, SPACE, PUNCTUATION, PICTURE, IDEOGRAPH, FIELD_MARK, DIGIT, LOWER, UPPER = range(9)
 
 _TABLE_SIZE = 0x20000
-_CLASS_BITS = 4
+CLASS_BITS = 4
 _CASED_BELOW = 0x2000
 _BY_CATEGORY = {"Lu": UPPER, "Lt": UPPER, "Cf": INVISIBLE, "Cs": INVISIBLE, "Me": INVISIBLE}
 _BY_GROUP = {"L": LOWER, "M": LOWER, "N": DIGIT, "Z": SPACE, "C": SPACE}
@@ -52,7 +52,7 @@ def character_table() -> Array:
     plain[:_CASED_BELOW] = [_without_accent(chr(point)) for point in range(_CASED_BELOW)]
     for char, alike in _ALIKE.items():
         plain[[ord(char), ord(char.upper())]] = ord(alike)
-    return plain << _CLASS_BITS | classes
+    return plain << CLASS_BITS | classes
 
 
 def _without_accent(char: str) -> int:
@@ -86,7 +86,7 @@ def fold(
         for point in points[bounds[text] : bounds[text + 1]]:
             entry = table[min(point, _TABLE_SIZE - 1)]
             written[out] = point
-            plain[out] = entry >> _CLASS_BITS
-            classes[out] = entry & ((1 << _CLASS_BITS) - 1)
-            out += entry & ((1 << _CLASS_BITS) - 1) != INVISIBLE
+            plain[out] = entry >> CLASS_BITS
+            classes[out] = entry & ((1 << CLASS_BITS) - 1)
+            out += entry & ((1 << CLASS_BITS) - 1) != INVISIBLE
     return written, plain, classes, folded_bounds
