@@ -1,0 +1,114 @@
+"""Apache Kafka from Maven Central, as one node on loopback. The benchmarks use it too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+VERSION = "4.4.0"
+POM = f"""<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>streamjury</groupId><artifactId>kafka</artifactId><version>1</version>
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.kafka</groupId><artifactId>kafka_2.13</artifactId>
+      <version>{VERSION}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId><version>1.7.36</version>
+    </dependency>
+  </dependencies>
+</project>"""
+
+
+def missing_tools():
+    """What Kafka needs and this machine lacks."""
+    needed = ["java"] if _libraries().is_dir() else ["java", "mvn"]
+    return [tool for tool in needed if not shutil.which(tool)]
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class ApacheKafka:
+    def __init__(self, folder):
+        self._folder = Path(folder)
+        self._port, controller = free_port(), f"127.0.0.1:{free_port()}"
+        self.address = f"127.0.0.1:{self._port}"
+        settings = {
+            "process.roles": "broker,controller",
+            "node.id": 1,
+            "controller.quorum.voters": f"1@{controller}",
+            "controller.listener.names": "CONTROLLER",
+            "listeners": f"PLAINTEXT://{self.address},CONTROLLER://{controller}",
+            "advertised.listeners": f"PLAINTEXT://{self.address}",
+            "log.dirs": self._folder / "data",
+            "auto.create.topics.enable": "false",
+            "group.initial.rebalance.delay.ms": 0,
+            "group.min.session.timeout.ms": 1000,
+            "log.cleaner.backoff.ms": 500,
+            "log.cleaner.dedupe.buffer.size": 8 << 20,
+            "offsets.topic.num.partitions": 1,
+            "offsets.topic.replication.factor": 1,
+            "transaction.state.log.num.partitions": 1,
+            "transaction.state.log.replication.factor": 1,
+            "transaction.state.log.min.isr": 1,
+        }
+        self._file = self._folder / "server.properties"
+        self._file.write_text("".join(f"{name}={value}\n" for name, value in settings.items()))
+        self._java = ["java", "-Xmx1g", "-XX:+UseSerialGC", "-cp", f"{_fetch()}/*"]
+        storage = ["kafka.tools.StorageTool", "format", "-t", "c3RyZWFtanVyeS10ZXN0cw", "-c"]
+        subprocess.run([*self._java, *storage, self._file], check=True, capture_output=True)
+
+    def start(self):
+        log = self._folder / "kafka.log"
+        with log.open("w") as output:
+            self.process = subprocess.Popen(
+                [*self._java, "kafka.Kafka", self._file], stdout=output, stderr=output
+            )
+        deadline = time.monotonic() + 180
+        while "Kafka Server started" not in log.read_text():
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                self.stop()
+                raise RuntimeError(f"Kafka did not start:\n{log.read_text()[-3000:]}")
+            time.sleep(0.2)
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+
+@contextmanager
+def apache_kafka():
+    with tempfile.TemporaryDirectory(prefix="streamjury-kafka-") as folder:
+        kafka = ApacheKafka(folder)
+        try:
+            kafka.start()
+            yield kafka
+        finally:
+            kafka.stop()
+
+
+def _libraries():
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return cache / "streamjury" / f"kafka-{VERSION}" / "libs"
+
+
+def _fetch():
+    libraries = _libraries()
+    if not libraries.is_dir():
+        libraries.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=libraries.parent) as scratch:
+            Path(scratch, "pom.xml").write_text(POM)
+            maven = ["mvn", "-q", "-B", "dependency:copy-dependencies", "-DoutputDirectory=libs"]
+            subprocess.run(maven, cwd=scratch, check=True)
+            # Only a whole download gets the name that is looked for.
+            Path(scratch, "libs").rename(libraries)
+    return libraries

@@ -1,0 +1,90 @@
+import gzip
+import io
+import json
+import socket
+import subprocess
+from contextlib import ExitStack, suppress
+
+from rich.console import Console
+
+from stream.apache_kafka import free_port
+from stream.harness import STREAMJURY, command, environment
+from streamjury.settings import Settings
+from streamjury.stream.demo.view import View
+
+
+def test_demo_answers_its_count_with_no_terminal_and_a_taken_port(tmp_path):
+    with ExitStack() as stack:
+        with suppress(OSError):
+            usual = Settings.model_fields["metrics_port"].default
+            stack.enter_context(socket.create_server(("127.0.0.1", usual)))
+        ended = command("demo", "--count", 200, cwd=tmp_path, stdin=subprocess.DEVNULL)
+    assert ended.returncode == 0, ended.stderr
+    *lines, summary = ended.stdout.splitlines()
+    assert len(lines) == 200 and summary.startswith("Answered 200 messages.")
+    assert {line.split()[0] for line in lines} == {"tweets", "documents"}
+    assert "dead letter" not in ended.stdout and len(ended.stderr.splitlines()) == 1
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_live_view_shows_verdicts_shares_and_rate_and_text_stays_text():
+    console = Console(file=io.StringIO(), force_terminal=True, color_system=None, width=100)
+    view = View(console, "http://127.0.0.1:1")
+    for label in "PPPN":
+        view.add("tweets", "[red]so[/] \x1b[2Jgood", {"label": label, "confidence": 0.91})
+    console.print(view.render())
+    shown = console.file.getvalue()
+    assert "0.91 [red]so[/] \\u001b[2Jgood" in shown and "\x1b" not in shown
+    assert "75%" in shown and "25%" in shown and "4 answered" in shown and "a second" in shown
+
+
+def test_broker_run_send_and_tail_work_together_with_no_configuration(tmp_path):
+    (tmp_path / "tweets.jsonl").write_text('{"id": 1, "text": "I love this, wonderful"}\n')
+    with ExitStack() as stack:
+
+        def start(*words):
+            process = subprocess.Popen(
+                [*STREAMJURY, *words], stdout=subprocess.PIPE, text=True, env=environment()
+            )
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            return process
+
+        broker = start("broker")
+        at = ["--brokers", broker.stdout.readline().strip()]
+        tail = start("tail", "tweets.labeled", "--count", "1", "--from-beginning", *at)
+        worker = start("run", "--metrics-port", "0", *at)
+        assert command("send", "tweets.raw", tmp_path / "tweets.jsonl", *at).returncode == 0
+        verdict = json.loads(tail.communicate()[0])
+        assert (verdict["id"], verdict["label"]) == ("1", "P")
+        for process in (worker, broker):
+            process.terminate()
+            assert process.wait(60) == 0
+
+
+def test_send_splits_json_lines_only_and_tail_prints_a_line_for_each(rig, tmp_path):
+    (tmp_path / "a.jsonl").write_bytes(b'\xef\xbb\xbf{"n": 1}\r\n\n{"n": 2}')
+    (tmp_path / "b.jsonl.gz").write_bytes(gzip.compress('{"n": "é"}\n'.encode()))
+    (tmp_path / "c.txt").write_bytes(b"two\nlines \x1b[2J \xff")
+    topic, at = rig.pipeline(create=False).input.name, ["--brokers", rig.address]
+    sent = command("send", topic, *sorted(tmp_path.glob("?.*")), *at)
+    assert (sent.returncode, sent.stderr) == (0, f"Sent 4 messages to {topic}.\n")
+    shown = command("tail", topic, "--from-beginning", "--count", 4, *at).stdout
+    expected = ["two\\u000alines \\u001b[2J \\xff", '{"n": "é"}', '{"n": 1}', '{"n": 2}']
+    assert sorted(shown.splitlines()) == expected
+
+
+def test_send_names_a_file_that_is_too_large(kafka, tmp_path):
+    (tmp_path / "large.pdf").write_bytes(bytes(2 << 20))
+    topic = kafka.pipeline().input.name
+    ended = command("send", topic, tmp_path / "large.pdf", "--brokers", kafka.address)
+    assert ended.returncode == 1
+    assert ended.stderr.startswith(f"streamjury: {tmp_path}/large.pdf is too large for {topic}.")
+
+
+def test_an_unreachable_broker_is_one_line():
+    address = f"127.0.0.1:{free_port()}"
+    for words in (["send", "tweets.raw", __file__], ["tail", "tweets.labeled"]):
+        ended = command(*words, "--brokers", address)
+        [line] = ended.stderr.splitlines()
+        assert ended.returncode == 1 and f"Cannot reach Kafka at {address}" in line

@@ -1,0 +1,44 @@
+import gzip
+import zlib
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from streamjury.cli.kafka_options import Brokers, Config
+from streamjury.errors import DataError
+
+
+def send(
+    topic: Annotated[str, typer.Argument(help="Such as tweets.raw or documents.raw.")],
+    files: Annotated[list[Path], typer.Argument(exists=True, dir_okay=False)],
+    brokers: Brokers = None,
+    config: Config = None,
+) -> None:
+    """Send each line of a .jsonl or .jsonl.gz file as a message, and any other file whole."""
+    import asyncio
+
+    from streamjury.observe.logs import start_logging
+    from streamjury.settings import load_settings
+    from streamjury.stream import chores
+
+    start_logging()
+    messages = (message for file in files for message in _messages(file))
+    count = asyncio.run(chores.send(load_settings(config, brokers=brokers), topic, messages))
+    typer.echo(f"Sent {count:,} message{'s' * (count != 1)} to {topic}.", err=True)
+
+
+def _messages(file: Path) -> Iterator[tuple[str, bytes]]:
+    name = file.name.lower()
+    try:
+        if not name.endswith((".jsonl", ".jsonl.gz")):
+            yield str(file), file.read_bytes()
+            return
+        with gzip.open(file) if name.endswith(".gz") else file.open("rb") as lines:
+            for number, line in enumerate(lines, 1):
+                if line.strip():
+                    yield f"line {number} of {file}", line.removeprefix(BOM_UTF8).rstrip(b"\r\n")
+    except (OSError, EOFError, zlib.error) as error:
+        raise DataError(f"Cannot read {file}: {error}.") from None

@@ -1,0 +1,1 @@
+"""How a worker is watched: metrics, health and logs."""

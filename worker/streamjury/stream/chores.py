@@ -1,0 +1,82 @@
+"""Writing to a topic and reading one, for the commands and the demo."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+
+from aiokafka import AIOKafkaProducer
+from aiokafka.errors import KafkaError, MessageSizeTooLargeError
+
+from streamjury.settings import Settings
+from streamjury.stream.batch import Record
+from streamjury.stream.connection import BrokerError, client_options, describe, plain_errors
+from streamjury.stream.fetching import RunConsumer
+from streamjury.stream.topics import prepare_topic, wait_for_topic
+
+UNACKNOWLEDGED = 10_000
+
+
+@asynccontextmanager
+async def open_producer(settings: Settings) -> AsyncIterator[AIOKafkaProducer]:
+    # The broker has the last word on size.
+    producer = AIOKafkaProducer(
+        **client_options(settings), enable_idempotence=True, max_request_size=2**31 - 1
+    )
+    async with plain_errors(settings, "send"):
+        try:
+            await producer.start()
+            yield producer
+        finally:
+            await producer.stop()
+
+
+async def send(settings: Settings, topic: str, messages: Iterable[tuple[str, bytes]]) -> int:
+    """Send each value, which comes with the name to blame it by. Gives how many were sent."""
+    await prepare_topic(settings, topic)
+    receipts: deque[tuple[str, asyncio.Future]] = deque()
+    count = 0
+    async with open_producer(settings) as producer:
+        try:
+            for name, value in messages:
+                receipts.append((name, await producer.send(topic, value)))
+                count += 1
+                while receipts and (receipts[0][1].done() or len(receipts) > UNACKNOWLEDGED):
+                    await _confirm(topic, *receipts.popleft())
+            while receipts:
+                await _confirm(topic, *receipts.popleft())
+        finally:
+            await asyncio.gather(*(receipt for _, receipt in receipts), return_exceptions=True)
+    return count
+
+
+async def _confirm(topic: str, name: str, receipt: asyncio.Future) -> None:
+    try:
+        await receipt
+    except MessageSizeTooLargeError:
+        raise BrokerError(
+            f"{name} is too large for {topic}. Raise the topic's max.message.bytes, "
+            "or send an envelope that refers to the file."
+        ) from None
+    except KafkaError as error:
+        raise BrokerError(f"{topic} refused {name}: {describe(error)}.") from None
+
+
+async def follow(
+    settings: Settings, topic: str, *, from_beginning: bool
+) -> AsyncGenerator[list[Record], None]:
+    """A topic's committed records as they arrive. It joins no group, and so disturbs none."""
+    is_new = await wait_for_topic(settings, topic)
+    consumer = RunConsumer(
+        **client_options(settings),
+        auto_offset_reset="earliest" if from_beginning or is_new else "latest",
+    )
+    async with plain_errors(settings, f"read {topic}"):
+        try:
+            await consumer.start()
+            consumer.subscribe([topic])
+            while True:
+                for runs in (await consumer.getmany(timeout_ms=1000, max_records=1)).values():
+                    yield runs[0].records
+        finally:
+            await consumer.stop()

@@ -1,0 +1,42 @@
+"""How many messages go into a batch: many while they are quick, few while they are slow.
+
+A stop or a rebalance waits for the batch in hand, and health is judged by batches finished.
+"""
+
+from collections import deque
+from time import monotonic
+
+from streamjury.intake.readings import Kind
+from streamjury.stream.batch import Run
+
+MOST: dict[Kind, int] = {"tweets": 4000, "documents": 500}
+SECONDS = 1.0
+GROWTH = 4
+
+
+class Pace:
+    def __init__(self, kind: Kind) -> None:
+        self._most = MOST[kind]
+        self._size = GROWTH
+        self._taken = 0
+        self._started = 0.0
+
+    def take(self, waiting: deque[Run]) -> list[Run]:
+        """Remove one batch's worth from the front of the queue."""
+        runs, room = [], self._size
+        while waiting and room:
+            run = waiting.popleft()
+            if len(run.records) > room:
+                run, rest = run.split(room)
+                waiting.appendleft(rest)
+            runs.append(run)
+            room -= len(run.records)
+        self._taken, self._started = self._size - room, monotonic()
+        return runs
+
+    def finished(self) -> None:
+        seconds = monotonic() - self._started
+        if seconds > SECONDS:
+            self._size = max(1, int(self._taken * SECONDS / seconds))
+        else:
+            self._size = min(self._most, max(self._size, self._taken * GROWTH))

@@ -1,0 +1,112 @@
+"""Topics: create those that are missing, and learn how large a message each one takes."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from aiokafka.errors import IncompatibleBrokerVersion, TopicAlreadyExistsError, for_code
+
+from streamjury.settings import Pipeline, Settings
+from streamjury.stream.connection import BrokerError, client_options, plain_errors
+
+log = logging.getLogger(__name__)
+
+SIZE = "max.message.bytes"
+KAFKA_DEFAULT_BYTES = 1_048_588
+DOCUMENT_BYTES = 8 << 20
+
+
+async def prepare_topics(settings: Settings, pipeline: Pipeline) -> dict[str, int]:
+    """Make sure of a pipeline's three topics. Gives the size limit of the two it writes to."""
+    async with _admin(settings) as admin:
+        wanted = DOCUMENT_BYTES if pipeline.kind == "documents" else None
+        await _ensure(admin, settings, pipeline.input, wanted)
+        await _ensure(admin, settings, pipeline.output, None)
+        # A dead letter holds its message in base64, which is a third larger.
+        wanted = await _size_limit(admin, pipeline.input) * 3 // 2
+        await _ensure(admin, settings, pipeline.dead_letters, wanted)
+        written = (pipeline.output, pipeline.dead_letters)
+        return {topic: await _size_limit(admin, topic) for topic in written}
+
+
+async def prepare_topic(settings: Settings, topic: str) -> None:
+    """Make sure of one topic. A pipeline's topic is created as the worker would create it."""
+    for pipeline in settings.pipelines.values():
+        if topic in (pipeline.input, pipeline.output, pipeline.dead_letters):
+            # A client may well have the right to this topic and not to the other two.
+            with suppress(BrokerError):
+                await prepare_topics(settings, pipeline)
+    async with _admin(settings) as admin:
+        await _ensure(admin, settings, topic, None)
+
+
+async def wait_for_topic(settings: Settings, topic: str) -> bool:
+    """Wait for a topic without creating it. True if it was missing at first."""
+    async with _admin(settings) as admin:
+        if topic in await admin.list_topics():
+            return False
+        log.warning("There is no topic %s yet. Waiting for it.", topic)
+        while topic not in await admin.list_topics():
+            await asyncio.sleep(0.5)
+        return True
+
+
+@asynccontextmanager
+async def _admin(settings: Settings) -> AsyncIterator[AIOKafkaAdminClient]:
+    admin = AIOKafkaAdminClient(**client_options(settings), request_timeout_ms=15_000)
+    try:
+        async with plain_errors(settings, "look up the topics"):
+            await admin.start()
+            yield admin
+    finally:
+        await admin.close()
+
+
+async def _ensure(
+    admin: AIOKafkaAdminClient, settings: Settings, topic: str, size: int | None
+) -> None:
+    if topic in await admin.list_topics():
+        return
+    refusal = await _create(admin, topic, settings.partitions, size)
+    if not refusal:
+        return
+    # Some brokers create a topic only when it is first asked for.
+    [found] = await admin.describe_topics([topic])
+    if found["error_code"]:
+        raise BrokerError(
+            f"The topic {topic} is missing, and the broker would not create it ({refusal}). "
+            "Create it, or name a topic that exists."
+        )
+
+
+async def _create(
+    admin: AIOKafkaAdminClient, topic: str, partitions: int, size: int | None
+) -> str | None:
+    """Create a topic with the broker's own number of replicas, or say why that failed."""
+    configs = {SIZE: str(size)} if size else {}
+    new = NewTopic(topic, partitions, -1, replica_assignments={}, topic_configs=configs)
+    cluster = await admin.describe_cluster()
+    if cluster["controller_id"] not in {broker["node_id"] for broker in cluster["brokers"]}:
+        return "it has no controller"
+    try:
+        [(_, code, why)] = (await admin.create_topics([new])).topic_errors
+    except IncompatibleBrokerVersion:
+        return "it takes no such request"
+    if not code:
+        log.info("Created the topic %s with %d partitions", topic, partitions)
+    elif code != TopicAlreadyExistsError.errno:
+        return why or for_code(code).__name__
+    return None
+
+
+async def _size_limit(admin: AIOKafkaAdminClient, topic: str) -> int:
+    """Where the broker does not tell, Kafka's default. The outbox corrects a wrong guess."""
+    resource = ConfigResource(ConfigResourceType.TOPIC, topic, {SIZE: None})
+    with suppress(IncompatibleBrokerVersion):
+        [response] = await admin.describe_configs([resource])
+        for entry in response.to_object()["resources"][0]["config_entries"]:
+            return int(entry["config_value"])
+    return KAFKA_DEFAULT_BYTES

@@ -1,0 +1,123 @@
+"""A worker's life: load the models, reach Kafka, run the agents, drain."""
+
+import asyncio
+import gc
+import logging
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import Any
+
+from streamjury.observe.metrics import Meter, Metrics
+from streamjury.observe.server import serve_http
+from streamjury.settings import Settings
+from streamjury.stream.agent import Agent
+from streamjury.stream.app import App
+from streamjury.stream.connection import BrokerError, Unreachable, plain_errors
+from streamjury.stream.partitioner import partitions_of
+from streamjury.stream.topics import prepare_topics
+
+log = logging.getLogger(__name__)
+
+CLOSE_SECONDS = 2.0
+LONGEST_PAUSE = 10.0
+
+
+class Worker:
+    """Creating one loads the models and compiles every kernel, before any group is joined."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.stopping = asyncio.Event()
+        self._metrics = Metrics(list(settings.pipelines))
+        self._agents = [
+            Agent(settings, pipeline, Meter(self._metrics, name), self.stopping)
+            for name, pipeline in settings.pipelines.items()
+        ]
+        partitions_of([b"key"], 1)
+        _tune_interpreter()
+
+    @asynccontextmanager
+    async def observed(self, port: int) -> AsyncIterator[str]:
+        """Serve metrics and health while the context lasts, and give their address."""
+        healths = {agent.pipeline.name: agent.health for agent in self._agents}
+        host = self._settings.metrics_host
+        async with serve_http(host, port, self._metrics.registry, healths) as address:
+            yield address
+
+    async def run(self) -> None:
+        """Label until `stopping` is set or an agent fails. Then drain, and commit what is done."""
+        async with AsyncExitStack() as stack:
+            for agent in self._agents:
+                stack.callback(agent.labeller.close)
+            await first_of(self._connect(stack), self.stopping.wait())
+            if self.stopping.is_set():
+                return
+            app = App(self._settings, self._agents)
+            stack.push_async_callback(_close, app.stop)
+            await app.start()
+            await first_of(app.wait_until_stopped(), self.stopping.wait())
+            self.stopping.set()
+            drained = await asyncio.gather(*map(self._drain, self._agents), return_exceptions=True)
+            for fault in filter(None, (app.crash_reason, *drained)):
+                raise fault
+            log.info("Stopped, with all that was answered committed")
+
+    async def _connect(self, stack: AsyncExitStack) -> None:
+        for agent in self._agents:
+            pause = 0.5
+            while not await self._try_to_connect(agent, stack):
+                await asyncio.sleep(pause)
+                pause = min(pause * 2, LONGEST_PAUSE)
+
+    async def _try_to_connect(self, agent: Agent, stack: AsyncExitStack) -> bool:
+        try:
+            limits = await prepare_topics(self._settings, agent.pipeline)
+            async with plain_errors(self._settings, "connect"), AsyncExitStack() as clients:
+                clients.push_async_callback(_close, agent.outbox.stop)
+                await agent.outbox.start(limits)
+                clients.push_async_callback(_close, agent.inbox.stop)
+                await agent.inbox.start()
+                stack.push_async_exit(clients.pop_all())
+        except Unreachable as error:
+            log.warning("%s Trying again.", error)
+            return False
+        return True
+
+    async def _drain(self, agent: Agent) -> None:
+        try:
+            async with plain_errors(self._settings, f"commit {agent.pipeline.input}"):
+                await agent.inbox.drain()
+        except TimeoutError:
+            raise BrokerError(
+                f"The pipeline {agent.pipeline.name} did not finish and commit within "
+                f"drain_seconds ({self._settings.drain_seconds:g}). Nothing is lost: "
+                "the next start reads those messages again."
+            ) from None
+
+
+async def first_of(*jobs: Coroutine[Any, Any, Any]) -> None:
+    """Run the jobs until one ends or fails, and cancel the others."""
+    tasks = [asyncio.create_task(job) for job in jobs]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+    for task in done:
+        task.result()
+
+
+async def _close(stop: Callable[[], Awaitable[None]]) -> None:
+    """A client whose broker is gone would wait for it without end."""
+    with suppress(Exception):
+        await asyncio.wait_for(stop(), CLOSE_SECONDS)
+
+
+def _tune_interpreter() -> None:
+    # A batch makes thousands of objects and no cycles, so most collections would find nothing.
+    gc.freeze()
+    gc.set_threshold(100_000)
+    # The event loop waits this long for a thread that is busy with documents.
+    sys.setswitchinterval(0.001)
