@@ -7,7 +7,12 @@ from streamjury.members.member import Member
 MEMBERS = {
     "ngram": "streamjury.members.ngram:Ngram",
     "centroid": "streamjury.members.centroid:Centroid",
+    "graph-skipgram": "streamjury.members.graph_skipgram:GraphSkipgram",
+    "lexicon": "streamjury.members.lexicon:Lexicon",
     "static": "streamjury.members.static:Static",
+    "dnn": "streamjury.members.network:Dnn",
+    "rcnn": "streamjury.members.network:Recurrent",
+    "bilstm": "streamjury.members.network:Recurrent",
     "encoder": "streamjury.members.encoder:Encoder",
 }
 
