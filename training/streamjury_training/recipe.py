@@ -10,6 +10,7 @@ from streamjury.intake.readings import Kind
 from streamjury.kernels import Array
 
 Preset: TypeAlias = Literal["fast", "accurate", "paper"]
+Vectors: TypeAlias = Literal["cbow", "tfidf", "weighted"]
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,9 @@ class Recipe:
     balance: bool | None = None
     lexicons: Path | None = None
     encoder: str | None = None
-    vectors: Literal["cbow", "tfidf"] = "cbow"
+    vectors: Vectors | None = None
     vectors_file: Path | None = None
+    reduce: int | None = None
     seed: int = 0
 
     @property

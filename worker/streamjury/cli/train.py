@@ -42,10 +42,14 @@ def train(
         list[Path] | None, _file("More texts, one to a line, without labels. May be repeated.")
     ] = None,
     vectors: Annotated[
-        Literal["cbow", "tfidf"], typer.Option(help="What dnn, rcnn and bilstm are fed.")
-    ] = "cbow",
+        Literal["cbow", "tfidf", "weighted"] | None,
+        typer.Option(help="What dnn, rcnn and bilstm are fed. `weighted` is CBOW times TF-IDF."),
+    ] = None,
     vectors_file: Annotated[
         Path | None, _file("word2vec, GloVe or fastText vectors to use in place of CBOW's.")
+    ] = None,
+    reduce: Annotated[
+        int | None, typer.Option(min=1, help="Reduce the input of dnn to this many dimensions.")
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="Same data and seed, same model.")] = 0,
 ) -> None:
@@ -73,6 +77,7 @@ def train(
         encoder=encoder,
         vectors=vectors,
         vectors_file=vectors_file,
+        reduce=reduce,
         seed=seed,
     )
     check_replaceable(out)
