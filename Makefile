@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: install demo test lint lock
+.PHONY: install demo test lint lock bench
 
 install: .venv/.all
 
@@ -17,6 +17,11 @@ lint: .venv/.all
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# For example: make bench DATA=corpora ARGS="--peers loop --rounds 5"
+bench: .venv/.all .venv-bench/.peers
+	$(if $(DATA),,$(error Name the folder of corpora, as in: make bench DATA=corpora))
+	PYTHONPATH=tests $(BIN)/python benchmarks/through_kafka.py $(DATA) $(ARGS)
 
 # Needs uv on the PATH.
 lock:
@@ -33,3 +38,9 @@ $(BIN)/pip:
 .venv/.all: pyproject.toml constraints.txt | $(BIN)/pip
 	$(PIP) --editable ".[train,dev]"
 	touch $@ .venv/.serving
+
+# The peers need other versions of some libraries, so they get an environment of their own.
+.venv-bench/.peers: benchmarks/requirements.txt
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/pip install --quiet --requirement $<
+	touch $@

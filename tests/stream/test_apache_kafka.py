@@ -43,6 +43,7 @@ def test_offsets_advance_over_a_compacted_topic(kafka):
         return first == 990
 
     until(compacted, "the log cleaner")
+    tweets.output.create(1)
     kafka.worker(tweets)
     until(lambda: tweets.committed() == total, "the commit")
     tweets.output.wait_for(total - 990)

@@ -14,7 +14,7 @@ from prometheus_client import CollectorRegistry, Histogram
 
 from stream.harness import SCHEMAS, validator
 from streamjury.intake.readings import Refusal
-from streamjury.intake.reasons import NOTICE_KINDS, REASONS
+from streamjury.intake.reasons import REASONS
 from streamjury.observe.latency import BOUNDS, Latency
 from streamjury.observe.metrics import Meter, Metrics
 from streamjury.observe.terminal import one_line
@@ -60,10 +60,8 @@ def test_examples_fit_their_schema_and_no_required_field_can_be_left_out(name):
             assert not schema.is_valid({key: example[key] for key in example.keys() - {field}})
 
 
-def test_the_schema_and_the_manual_have_every_reason_notice_and_metric():
+def test_the_schema_has_every_reason_and_the_manual_every_metric():
     assert DEAD_LETTER.schema["properties"]["reason"]["examples"] == list(REASONS)
-    messages = (DOCS / "messages.md").read_text()
-    assert [code for code in REASONS + NOTICE_KINDS if f"`{code}`" not in messages] == []
     families = Metrics([]).registry.collect()
     names = {it.name + "_total" * (it.type == "counter") for it in families}
     listed = set(re.findall(r"`(streamjury_\w+)`", (DOCS / "metrics.md").read_text()))

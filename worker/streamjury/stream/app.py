@@ -4,6 +4,7 @@ Faust's own topics make four tasks for each message, and commit past messages th
 its consumer and producer stay off, and each agent's channel reads from an `Inbox`.
 """
 
+import logging
 from collections.abc import Iterable
 from typing import Any
 
@@ -34,6 +35,8 @@ class BatchChannel(faust.Channel):
 
 
 class App(faust.App):
+    logger = logging.getLogger("faust.app")
+
     class BootStrategy(faust.App.BootStrategy):  # type: ignore[misc, valid-type]
         enable_kafka = False
         enable_web = False

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
-from aiokafka.errors import KafkaConnectionError, KafkaError
+from aiokafka.errors import KafkaConnectionError, KafkaError, UnknownError
 
 from streamjury.errors import StreamjuryError
 from streamjury.settings import Settings
@@ -41,4 +41,7 @@ async def plain_errors(settings: Settings, doing: str) -> AsyncIterator[None]:
 
 
 def describe(error: BaseException) -> str:
+    if isinstance(error, UnknownError):
+        # aiokafka has no name for INVALID_RECORD.
+        return "an error with no name, as when a compacted topic gets a record with no key"
     return str(error) or type(error).__name__

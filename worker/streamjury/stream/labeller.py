@@ -46,6 +46,6 @@ class Labeller:
                     raise
                 pause = min(pause * 2, LONGEST_PAUSE)
 
-    def close(self) -> None:
+    async def close(self) -> None:
         self._thread.shutdown(wait=False)
-        self._reader.close()
+        await asyncio.to_thread(self._reader.close)

@@ -1,6 +1,7 @@
 """Run a job as the whole process: on uvloop, with SIGTERM and Ctrl-C asking it to stop."""
 
 import asyncio
+import logging
 import os
 import signal
 import threading
@@ -8,6 +9,8 @@ from collections.abc import Coroutine
 from typing import Any
 
 import uvloop
+
+log = logging.getLogger(__name__)
 
 SIGNALS = (signal.SIGTERM, signal.SIGINT)
 EXIT_SECONDS = 3.0
@@ -24,13 +27,18 @@ def run_process(job: Coroutine[Any, Any, None], stopping: asyncio.Event) -> None
     async def main() -> None:
         for number in SIGNALS:
             asyncio.get_running_loop().add_signal_handler(number, ask_to_stop)
-        await job
+        try:
+            await job
+        except Exception as error:
+            # Python waits for its threads at exit, and one may be stuck in a batch.
+            deadline = threading.Timer(EXIT_SECONDS, _abandon, [error])
+            deadline.daemon = True
+            deadline.start()
+            raise
 
-    try:
-        uvloop.run(main())
-    except Exception:
-        # Python waits for its threads at exit, and one may be stuck in a batch.
-        deadline = threading.Timer(EXIT_SECONDS, os._exit, [1])
-        deadline.daemon = True
-        deadline.start()
-        raise
+    uvloop.run(main())
+
+
+def _abandon(error: Exception) -> None:
+    log.error("Ending with a batch still running: %s", error)
+    os._exit(1)

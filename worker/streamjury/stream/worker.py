@@ -49,7 +49,7 @@ class Worker:
         """Label until `stopping` is set or an agent fails. Then drain, and commit what is done."""
         async with AsyncExitStack() as stack:
             for agent in self._agents:
-                stack.callback(agent.labeller.close)
+                stack.push_async_callback(_close, agent.labeller.close)
             await first_of(self._connect(stack), self.stopping.wait())
             if self.stopping.is_set():
                 return
@@ -110,7 +110,7 @@ async def first_of(*jobs: Coroutine[Any, Any, Any]) -> None:
 
 
 async def _close(stop: Callable[[], Awaitable[None]]) -> None:
-    """A client whose broker is gone would wait for it without end."""
+    """A client whose broker is gone, or a reader that is stuck, would wait without end."""
     with suppress(Exception):
         await asyncio.wait_for(stop(), CLOSE_SECONDS)
 

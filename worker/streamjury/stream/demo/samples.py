@@ -36,39 +36,39 @@ SPANISH = (
 DOCUMENTS = (
     (
         "json",
-        "Satellite measurements of ozone",
-        "Daily gridded ozone and aerosol products from an instrument in polar orbit, "
-        "with calibration data from the spacecraft mission.",
+        "Wind and solar generation",
+        "Hourly electricity from wind turbines and photovoltaic arrays, "
+        "with the cost of renewable energy and the load on the grid.",
     ),
     (
         "xml",
         "Hospital readmissions by county",
-        "Rates of readmission among Medicare patients, with measures of chronic disease, "
-        "vaccination and access to health care.",
+        "Rates of readmission among Medicare and Medicaid beneficiaries, "
+        "with claims and payments for each provider.",
     ),
     (
         "text",
-        "Highway crashes and traffic volume",
-        "Fatal motor vehicle crashes on interstate highways, with counts of traffic, "
-        "freight trucks and the condition of bridges.",
+        "Recalls of drugs and medical devices",
+        "Products recalled after reports of adverse events, "
+        "with the results of inspections of their manufacturers.",
     ),
     (
         "html",
-        "Crop yields and soil moisture",
-        "Corn and soybean yields on farms in field trials, with records of soil, "
-        "irrigation and livestock grazing.",
+        "Wages and unemployment",
+        "Monthly employment, earnings and unemployment insurance claims of workers, "
+        "by occupation and industry.",
     ),
     (
         "json",
-        "School enrolment survey",
-        "Students, teachers and graduation rates in public elementary and secondary schools, "
-        "by school district.",
+        "Flood shelters and disaster assistance",
+        "Emergency shelters opened after floods and hurricanes, "
+        "with the grants paid for each disaster declaration.",
     ),
     (
         "xml",
-        "Wind and solar generation",
-        "Hourly electricity from wind turbines and photovoltaic arrays, "
-        "with the cost of renewable energy and the load on the grid.",
+        "Broadband and radio licences",
+        "Licences for wireless spectrum and broadcast stations, "
+        "with the coverage of broadband and telephone carriers.",
     ),
 )
 LAYOUTS = {
