@@ -17,6 +17,7 @@ PARTITIONS = 4
 WARM_UP_SHARE = 0.15
 PACED_RATE = 1000
 PACED_SECONDS = 2
+TICKS_A_SECOND = 200
 PATIENCE_SECONDS = 300
 FIELDS = {"id", "label", "confidence", "scores", "model", "source"}
 
@@ -52,7 +53,10 @@ class Turn:
             self._producer.produce(self._input, value, key)
             keys.append(key)
         self._producer.flush()
-        with closing(self._consumer), subprocess.Popen(command, cwd=folder) as child:
+        with (
+            closing(self._consumer),
+            subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as child,
+        ):
             try:
                 self._process, self._peak = psutil.Process(child.pid), 0
                 before, after = self._reach(int(count * WARM_UP_SHARE)), self._reach(count)
@@ -104,10 +108,11 @@ class Turn:
             elapsed = time.perf_counter() - started
             if elapsed > PATIENCE_SECONDS:
                 raise SystemExit(f"{self._output} stopped getting verdicts.")
-            for key, value in islice(
-                self._messages, min(total, int(elapsed * PACED_RATE)) - len(sent)
-            ):
-                self._producer.produce(self._input, value, key)
+            # One request for each tick, so that the broker's share of the machine stays small.
+            tick = int(elapsed * TICKS_A_SECOND)
+            due = min(total, tick * PACED_RATE // TICKS_A_SECOND)
+            for key, value in islice(self._messages, due - len(sent)):
+                self._producer.produce(self._input, value, key, partition=tick % PARTITIONS)
                 sent[key] = time.perf_counter()
             for message in self._consumer.consume(1000, 0.001):
                 latencies.append(time.perf_counter() - sent[message.key()])

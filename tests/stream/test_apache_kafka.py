@@ -8,7 +8,7 @@ import psutil
 import pytest
 from confluent_kafka.admin import AdminClient, AlterConfigOpType, ConfigEntry, ConfigResource
 
-from stream.harness import Topic, answers, command, feeding, ids_in, tweet, until
+from stream.harness import Topic, answers, command, feeding, ids_in, tweet, until, validator
 
 
 def test_aborted_messages_get_no_verdict_and_offsets_pass_the_markers(kafka):
@@ -184,3 +184,7 @@ def test_kafka_gives_the_verdicts_of_classify(kafka, shared, tmp_path, kind):
     same += ["id"] * (kind == "tweets")
     for ours, theirs in zip(found, expected, strict=True):
         assert list(map(ours.get, same)) == list(map(theirs.get, same))
+    verdict = validator("verdict")
+    for answer in found[:200] + expected[:200]:
+        if "label" in answer:
+            verdict.validate(answer)

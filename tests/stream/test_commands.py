@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from rich.console import Console
 
 from stream.apache_kafka import free_port
-from stream.harness import STREAMJURY, command, environment
+from stream.harness import STREAMJURY, command, environment, until
 from streamjury.settings import Settings
 from streamjury.stream.demo.view import View
 
@@ -72,6 +72,18 @@ def test_send_splits_json_lines_only_and_tail_prints_a_line_for_each(rig, tmp_pa
     shown = command("tail", topic, "--from-beginning", "--count", 4, *at).stdout
     expected = ["two\\u000alines \\u001b[2J \\xff", '{"n": "é"}', '{"n": 1}', '{"n": 2}']
     assert sorted(shown.splitlines()) == expected
+
+
+def test_tail_starts_at_the_end_unless_told_otherwise(embedded):
+    topic = embedded.pipeline().input
+    topic.send(["old"])
+    words = ["tail", topic.name, "--count", "1", "--brokers", embedded.address]
+    with subprocess.Popen([*STREAMJURY, *words], stdout=subprocess.PIPE, env=environment()) as tail:
+        try:
+            until(lambda: topic.send(["new"]) or tail.poll() is not None, "tail to end")
+        finally:
+            tail.kill()
+        assert tail.stdout.read() == b"new\n"
 
 
 def test_send_names_a_file_that_is_too_large(kafka, tmp_path):

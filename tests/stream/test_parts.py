@@ -18,9 +18,9 @@ from streamjury.intake.reasons import REASONS
 from streamjury.observe.latency import BOUNDS, Latency
 from streamjury.observe.metrics import Meter, Metrics
 from streamjury.observe.terminal import one_line
-from streamjury.stream import pace
 from streamjury.stream.batch import Run
 from streamjury.stream.dead_letters import dead_letter
+from streamjury.stream.pace import Pace
 
 DOCS = Path(__file__).parents[2] / "docs"
 SOURCE = {"topic": "tweets.raw", "partition": 0, "offset": 5}
@@ -76,25 +76,22 @@ def test_batches_cover_every_offset_once_and_in_order(sizes):
         waiting.append(Run(TopicPartition("topic", 0), start, start + 2 * size + 1, records))
         start = waiting[-1].end
     offsets = [record.offset for run in waiting for record in run.records]
-    pacer, taken = pace.Pace("tweets"), []
+    pacer, taken = Pace("tweets"), []
     while waiting:
         taken += pacer.take(waiting)
-        pacer.finished()
+        pacer.labelled(0)
     assert [record.offset for run in taken for record in run.records] == offsets
     assert [run.start for run in taken] + [start] == [0] + [run.end for run in taken]
     assert all(run.start <= record.offset < run.end for run in taken for record in run.records)
 
 
-def test_batches_grow_while_quick_and_shrink_when_slow(monkeypatch):
-    clock = [0.0]
-    monkeypatch.setattr(pace, "monotonic", lambda: clock[0])
+def test_batches_grow_while_quick_and_shrink_when_slow():
     records = [DefaultRecord(n, 0, 0, None, b"", []) for n in range(2000)]
     waiting = deque([Run(TopicPartition("topic", 0), 0, 2000, records)])
-    pacer, sizes = pace.Pace("documents"), []
+    pacer, sizes = Pace("documents"), []
     for seconds in (0, 0, 0, 0, 50, 100, 0, 0):
         sizes.append(len(pacer.take(waiting)[0].records))
-        clock[0] += seconds
-        pacer.finished()
+        pacer.labelled(seconds)
     assert sizes == [4, 16, 64, 256, 500, 10, 1, 4]
 
 

@@ -44,7 +44,7 @@ class Agent:
                 labelled = await self.labeller.label(batch, self._stopping)
                 sent = perf_counter()
                 mail = await self.outbox.deliver(batch, labelled)
-                self.inbox.acknowledge()
+                self.inbox.acknowledge(sum(labelled.seconds.values()))
                 self._report(mail, labelled.seconds | {"deliver": perf_counter() - sent})
         except Unavailable:
             log.info("%s: leaving a batch for the next start", self.pipeline.name)

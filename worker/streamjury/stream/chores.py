@@ -10,11 +10,12 @@ from aiokafka.errors import KafkaError, MessageSizeTooLargeError
 
 from streamjury.settings import Settings
 from streamjury.stream.batch import Record
-from streamjury.stream.connection import BrokerError, client_options, describe, plain_errors
+from streamjury.stream.connection import BrokerError, client_options, close, describe, plain_errors
 from streamjury.stream.fetching import RunConsumer
 from streamjury.stream.topics import prepare_topic, wait_for_topic
 
 UNACKNOWLEDGED = 10_000
+PATIENCE_SECONDS = 60
 
 
 @asynccontextmanager
@@ -28,7 +29,7 @@ async def open_producer(settings: Settings) -> AsyncIterator[AIOKafkaProducer]:
             await producer.start()
             yield producer
         finally:
-            await producer.stop()
+            await close(producer.stop)
 
 
 async def send(settings: Settings, topic: str, messages: Iterable[tuple[str, bytes]]) -> int:
@@ -46,13 +47,16 @@ async def send(settings: Settings, topic: str, messages: Iterable[tuple[str, byt
             while receipts:
                 await _confirm(topic, *receipts.popleft())
         finally:
-            await asyncio.gather(*(receipt for _, receipt in receipts), return_exceptions=True)
+            # After a first fault the others say nothing new.
+            for _, receipt in receipts:
+                if not receipt.cancel():
+                    receipt.exception()
     return count
 
 
 async def _confirm(topic: str, name: str, receipt: asyncio.Future) -> None:
     try:
-        await receipt
+        await asyncio.wait_for(receipt, PATIENCE_SECONDS)
     except MessageSizeTooLargeError:
         raise BrokerError(
             f"{name} is too large for {topic}. Raise the topic's max.message.bytes, "
@@ -79,4 +83,4 @@ async def follow(
                 for runs in (await consumer.getmany(timeout_ms=1000, max_records=1)).values():
                     yield runs[0].records
         finally:
-            await consumer.stop()
+            await close(consumer.stop)

@@ -1,13 +1,22 @@
 """What every Kafka client of streamjury shares: its options, and how its faults are told."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
-from aiokafka.errors import KafkaConnectionError, KafkaError, UnknownError
+from aiokafka.errors import (
+    KafkaConnectionError,
+    KafkaError,
+    NodeNotReadyError,
+    RequestTimedOutError,
+    UnknownError,
+)
 
 from streamjury.errors import StreamjuryError
 from streamjury.settings import Settings
+
+CLOSE_SECONDS = 2.0
 
 
 class BrokerError(StreamjuryError):
@@ -15,10 +24,7 @@ class BrokerError(StreamjuryError):
 
 
 class Unreachable(BrokerError):
-    """No broker answers."""
-
-    def __init__(self, brokers: str) -> None:
-        super().__init__(f"Cannot reach Kafka at {brokers}. Check --brokers, and that it is up.")
+    """No broker answers just now."""
 
 
 def client_options(settings: Settings) -> dict[str, Any]:
@@ -34,10 +40,23 @@ def client_options(settings: Settings) -> dict[str, Any]:
 async def plain_errors(settings: Settings, doing: str) -> AsyncIterator[None]:
     try:
         yield
-    except KafkaConnectionError:
-        raise Unreachable(settings.brokers) from None
+    except (KafkaConnectionError, RequestTimedOutError, TimeoutError):
+        raise Unreachable(
+            f"Cannot reach Kafka at {settings.brokers}. Check --brokers, and that it is up."
+        ) from None
+    except NodeNotReadyError:
+        raise Unreachable(
+            f"Kafka at {settings.brokers} names a broker that cannot be reached from here. "
+            "Check its advertised.listeners."
+        ) from None
     except KafkaError as error:
         raise BrokerError(f"Cannot {doing}: {describe(error)}.") from error
+
+
+async def close(stop: Callable[[], Awaitable[None]]) -> None:
+    """A client whose broker is gone, or a reader that is stuck, would wait without end."""
+    with suppress(Exception):
+        await asyncio.wait_for(stop(), CLOSE_SECONDS)
 
 
 def describe(error: BaseException) -> str:

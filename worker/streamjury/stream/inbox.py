@@ -64,10 +64,10 @@ class Inbox(ConsumerRebalanceListener):
         self._idle.clear()
         return Batch.of(self._in_hand)
 
-    def acknowledge(self) -> None:
+    def acknowledge(self, seconds_to_label: float) -> None:
         """The batch in hand is delivered, so the next commit may pass it."""
         self._answered |= {run.partition: run.end for run in self._in_hand}
-        self._pace.finished()
+        self._pace.labelled(seconds_to_label)
         self.release()
 
     def release(self) -> None:
@@ -91,16 +91,15 @@ class Inbox(ConsumerRebalanceListener):
                 return run.start
         return await self.consumer.position(partition)
 
-    async def drain(self) -> None:
-        """Hand out no more, finish the batch in hand and commit. May raise TimeoutError."""
+    async def drain(self) -> bool:
+        """Hand out no more, finish the batch in hand and commit. False if time ran out."""
         self._closing = True
-        await self._settle()
+        return await self._settle()
 
     async def on_partitions_revoked(self, revoked: set[TopicPartition]) -> None:
         self.joined = False
         self._waiting.clear()
-        with suppress(TimeoutError):
-            await self._settle()
+        await self._settle()
         # What is still unanswered belongs to the next owner, and is not ours to commit.
         self._in_hand, self._answered = [], {}
 
@@ -112,7 +111,10 @@ class Inbox(ConsumerRebalanceListener):
             "%s: reading %s, partitions %s", self._pipeline.name, self._pipeline.input, numbers
         )
 
-    async def _settle(self) -> None:
-        async with asyncio.timeout(self._settings.drain_seconds):
-            await self._idle.wait()
-            await self.commit()
+    async def _settle(self) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._settings.drain_seconds):
+                await self._idle.wait()
+                await self.commit()
+                return True
+        return False

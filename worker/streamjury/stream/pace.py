@@ -4,7 +4,6 @@ A stop or a rebalance waits for the batch in hand, and health is judged by batch
 """
 
 from collections import deque
-from time import monotonic
 
 from streamjury.intake.readings import Kind
 from streamjury.stream.batch import Run
@@ -19,7 +18,6 @@ class Pace:
         self._most = MOST[kind]
         self._size = GROWTH
         self._taken = 0
-        self._started = 0.0
 
     def take(self, waiting: deque[Run]) -> list[Run]:
         """Remove one batch's worth from the front of the queue."""
@@ -31,11 +29,11 @@ class Pace:
                 waiting.appendleft(rest)
             runs.append(run)
             room -= len(run.records)
-        self._taken, self._started = self._size - room, monotonic()
+        self._taken = self._size - room
         return runs
 
-    def finished(self) -> None:
-        seconds = monotonic() - self._started
+    def labelled(self, seconds: float) -> None:
+        """The time to deliver does not count: smaller batches would not help a slow broker."""
         if seconds > SECONDS:
             self._size = max(1, int(self._taken * SECONDS / seconds))
         else:

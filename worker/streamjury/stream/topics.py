@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 SIZE = "max.message.bytes"
 KAFKA_DEFAULT_BYTES = 1_048_588
 DOCUMENT_BYTES = 8 << 20
+REFUSED_TRIES, CREATED_TRIES = 20, 300
 
 
 async def prepare_topics(settings: Settings, pipeline: Pipeline) -> dict[str, int]:
@@ -71,15 +72,16 @@ async def _ensure(
     if topic in await admin.list_topics():
         return
     refusal = await _create(admin, topic, settings.partitions, size)
-    if not refusal:
-        return
-    # Some brokers create a topic only when it is first asked for.
-    [found] = await admin.describe_topics([topic])
-    if found["error_code"]:
-        raise BrokerError(
-            f"The topic {topic} is missing, and the broker would not create it ({refusal}). "
-            "Create it, or name a topic that exists."
-        )
+    # Some brokers create a topic only when it is asked for, and all take a moment to know it.
+    for _ in range(REFUSED_TRIES if refusal else CREATED_TRIES):
+        [found] = await admin.describe_topics([topic])
+        if not found["error_code"]:
+            return
+        await asyncio.sleep(0.1)
+    raise BrokerError(
+        f"The topic {topic} is missing, and the broker did not create it"
+        f"{f' ({refusal})' if refusal else ''}. Create it, or name a topic that exists."
+    )
 
 
 async def _create(

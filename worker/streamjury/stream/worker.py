@@ -4,8 +4,8 @@ import asyncio
 import gc
 import logging
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
 from streamjury.observe.metrics import Meter, Metrics
@@ -13,13 +13,12 @@ from streamjury.observe.server import serve_http
 from streamjury.settings import Settings
 from streamjury.stream.agent import Agent
 from streamjury.stream.app import App
-from streamjury.stream.connection import BrokerError, Unreachable, plain_errors
+from streamjury.stream.connection import BrokerError, Unreachable, close, plain_errors
 from streamjury.stream.partitioner import partitions_of
 from streamjury.stream.topics import prepare_topics
 
 log = logging.getLogger(__name__)
 
-CLOSE_SECONDS = 2.0
 LONGEST_PAUSE = 10.0
 
 
@@ -49,12 +48,12 @@ class Worker:
         """Label until `stopping` is set or an agent fails. Then drain, and commit what is done."""
         async with AsyncExitStack() as stack:
             for agent in self._agents:
-                stack.push_async_callback(_close, agent.labeller.close)
+                stack.push_async_callback(close, agent.labeller.close)
             await first_of(self._connect(stack), self.stopping.wait())
             if self.stopping.is_set():
                 return
             app = App(self._settings, self._agents)
-            stack.push_async_callback(_close, app.stop)
+            stack.push_async_callback(close, app.stop)
             await app.start()
             await first_of(app.wait_until_stopped(), self.stopping.wait())
             self.stopping.set()
@@ -74,9 +73,9 @@ class Worker:
         try:
             limits = await prepare_topics(self._settings, agent.pipeline)
             async with plain_errors(self._settings, "connect"), AsyncExitStack() as clients:
-                clients.push_async_callback(_close, agent.outbox.stop)
+                clients.push_async_callback(close, agent.outbox.stop)
                 await agent.outbox.start(limits)
-                clients.push_async_callback(_close, agent.inbox.stop)
+                clients.push_async_callback(close, agent.inbox.stop)
                 await agent.inbox.start()
                 stack.push_async_exit(clients.pop_all())
         except Unreachable as error:
@@ -85,15 +84,13 @@ class Worker:
         return True
 
     async def _drain(self, agent: Agent) -> None:
-        try:
-            async with plain_errors(self._settings, f"commit {agent.pipeline.input}"):
-                await agent.inbox.drain()
-        except TimeoutError:
-            raise BrokerError(
-                f"The pipeline {agent.pipeline.name} did not finish and commit within "
-                f"drain_seconds ({self._settings.drain_seconds:g}). Nothing is lost: "
-                "the next start reads those messages again."
-            ) from None
+        async with plain_errors(self._settings, f"commit {agent.pipeline.input}"):
+            if not await agent.inbox.drain():
+                raise BrokerError(
+                    f"The pipeline {agent.pipeline.name} did not finish and commit within "
+                    f"drain_seconds ({self._settings.drain_seconds:g}). Nothing is lost: "
+                    "the next start reads those messages again."
+                )
 
 
 async def first_of(*jobs: Coroutine[Any, Any, Any]) -> None:
@@ -107,12 +104,6 @@ async def first_of(*jobs: Coroutine[Any, Any, Any]) -> None:
         await asyncio.wait(tasks)
     for task in done:
         task.result()
-
-
-async def _close(stop: Callable[[], Awaitable[None]]) -> None:
-    """A client whose broker is gone, or a reader that is stuck, would wait without end."""
-    with suppress(Exception):
-        await asyncio.wait_for(stop(), CLOSE_SECONDS)
 
 
 def _tune_interpreter() -> None:
