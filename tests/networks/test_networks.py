@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import onnx
+import onnxruntime
 import pytest
 
 from networks.texts import TOPICS, corpus_of, examples
@@ -57,6 +58,20 @@ def test_a_score_is_the_same_to_the_bit_in_any_batch(trained):
     assert np.isfinite(alone).all()
     assert member.score(tokenise(texts)).tobytes() == alone.tobytes()
     assert member.score(tokenise([])).shape == (0, len(TOPICS))
+
+
+def test_a_runtime_that_rounds_by_batch_size_gets_one_text_at_a_time(trained, monkeypatch):
+    _, member, tokenise = trained
+    run = onnxruntime.InferenceSession.run
+
+    def uneven(*arguments):
+        [scores] = run(*arguments)
+        return [np.nextafter(scores, np.inf) if len(scores) == 5 else scores]
+
+    tokens = tokenise(UNSEEN.texts[:5])
+    expected = member.score(tokens)
+    monkeypatch.setattr(onnxruntime.InferenceSession, "run", uneven)
+    assert type(member)(member.parts).score(tokens).tobytes() == expected.tobytes()
 
 
 def test_recurrence_is_one_fused_operator(trained):

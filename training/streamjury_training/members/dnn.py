@@ -23,9 +23,10 @@ from streamjury_training.neural.network import Draft, NetworkFitter
 from streamjury_training.neural.reduction import principal_axes
 
 UNITS = 128
+_INPUTS = f"float[texts, {UNITS}] sums"
 _NODES = """
-    summed = Add(vectors, shifted_bias)
-    first = Relu(summed)
+    shifted = Add(sums, shifted_bias)
+    first = Relu(shifted)
     mixed = Gemm(first, second_kernel, second_bias)
     second = Relu(mixed)
     scores = Gemm(second, head_kernel, head_bias)
@@ -100,6 +101,6 @@ def _export(network: keras.Model, features: Features) -> Dnn:
         Parts(
             features.terms.arrays() | {"table": table.astype(np.float16)},
             {"norm": features.norm},
-            {GRAPH: write_graph(network, _NODES, UNITS, {"shifted_bias": bias})},
+            {GRAPH: write_graph(network, _INPUTS, _NODES, {"shifted_bias": bias})},
         )
     )

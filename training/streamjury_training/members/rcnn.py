@@ -14,8 +14,9 @@ class RcnnFitter(RecurrentFitter):
     course = Course(epochs=5, rate=0.01)
     units = 32
     nodes = """
-        joined = Concat<axis = 1>(vectors, states)
-        convolved = Gemm(joined, convolution_kernel, convolution_bias)
+        joined = Concat<axis = 2>(vectors, states)
+        filtered = MatMul(joined, convolution_kernel)
+        convolved = Add(filtered, convolution_bias)
         features = Relu(convolved)
     """
 

@@ -8,15 +8,16 @@ import onnx
 from streamjury.kernels import Array
 
 
-def write_graph(network: keras.Model, nodes: str, width: int, arrays: Mapping[str, Array]) -> bytes:
-    """`nodes`, in ONNX's text syntax, go from `vectors` to `scores`.
+def write_graph(
+    network: keras.Model, inputs: str, nodes: str, arrays: Mapping[str, Array]
+) -> bytes:
+    """`nodes`, in ONNX's text syntax, go from `inputs` to `scores`.
 
     They may name `arrays`, and a dense layer's weights as LAYER_kernel and LAYER_bias.
     """
     model = onnx.parser.parse_model(f"""
         <ir_version: 8, opset_import: ["": 17]>
-        {network.name} (float[terms, {width}] vectors)
-            => (float[1, {network.output_shape[1]}] scores) {{ {nodes} }}
+        {network.name} ({inputs}) => (float[texts, {network.output_shape[1]}] scores) {{ {nodes} }}
     """)
     named = {
         f"{layer.name}_{weight.name}": weight.numpy()

@@ -17,8 +17,8 @@ BATCH = 64
 _SMOOTHING = 0.05
 _WARM_UP = 0.05
 _FEWEST_STEPS = 200
-_PATIENCE = 2
-_CHECK_SHARE, _FEWEST_CHECKED = 20, 10
+_PATIENCE = 1 / 3  # of the epochs
+_ROWS_PER_CHECKED, _FEWEST_CHECKED = 20, 10
 
 
 class Course(NamedTuple):
@@ -63,17 +63,25 @@ def learn(network: keras.Model, feed: Feed, corpus: Corpus, rows: Array, course:
         say(f"{network.name}, epoch {number} of at most {len(epochs)}: loss {loss:.3f}")
         if loss < best_loss:
             best_loss, best_epoch, best_weights = loss, number, network.get_weights()
-        elif number - best_epoch >= _PATIENCE:
+        elif number - best_epoch >= _PATIENCE * len(epochs):
             break
     network.set_weights(best_weights)
 
 
+def input_specs(network: keras.Model) -> list[tf.TypeSpec]:
+    """With these, a function is traced once for batches of every shape."""
+    return [
+        (tf.SparseTensorSpec if given.sparse else tf.TensorSpec)(given.shape, given.dtype)
+        for given in network.inputs
+    ]
+
+
 def _set_aside(corpus: Corpus, rows: Array) -> tuple[Array, Array]:
     """The rows to train on and the rows to check on. Too few to divide serve as both."""
-    if len(rows) < _CHECK_SHARE * _FEWEST_CHECKED:
+    if len(rows) < _ROWS_PER_CHECKED * _FEWEST_CHECKED:
         return rows, rows
     tokens, seed = corpus.tokens.select(rows), corpus.recipe.seed
-    aside = folds(tokens, corpus.targets[rows], _CHECK_SHARE, seed) == 0
+    aside = folds(tokens, corpus.targets[rows], _ROWS_PER_CHECKED, seed) == 0
     return rows[~aside], rows[aside]
 
 
@@ -100,10 +108,7 @@ def _compile(network: keras.Model, rate: float, total_steps: int) -> tuple[Any, 
         optimiser.apply(tape.gradient(error, variables), variables)
         return error
 
-    specs = [
-        (tf.SparseTensorSpec if given.sparse else tf.TensorSpec)(given.shape, given.dtype)
-        for given in network.inputs
-    ]
-    signature = [specs, tf.TensorSpec([None], tf.int64), tf.TensorSpec([None], tf.float32)]
+    targets, weights = tf.TensorSpec([None], tf.int64), tf.TensorSpec([None], tf.float32)
+    signature = [input_specs(network), targets, weights]
     compiled = tf.function(input_signature=signature, autograph=False)
     return compiled(step), compiled(check)

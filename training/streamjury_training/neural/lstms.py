@@ -37,13 +37,14 @@ class Lstms(keras.Layer):
         return tf.concat([forward(vectors), flipped(backward(flipped(vectors)))], axis=-1)
 
     def nodes(self) -> str:
-        """In ONNX's text syntax, from one text's `vectors` to its `states`."""
+        """In ONNX's text syntax, from `vectors` and `lengths` to `states`. Places come first."""
         return f"""
-            batch_axis = Constant<value_ints = [1]>()
-            batch = Unsqueeze(vectors, batch_axis)
-            both = LSTM<direction = "bidirectional", hidden_size = {self._units}>(batch, W, R, B)
-            by_place = Constant<value_ints = [0, -1]>()
-            states = Reshape(both, by_place)
+            both = LSTM<direction = "bidirectional", hidden_size = {self._units}>(
+                vectors, W, R, B, lengths
+            )
+            side_by_side = Transpose<perm = [0, 2, 1, 3]>(both)
+            shape = Constant<value_ints = [0, 0, -1]>()
+            states = Reshape(side_by_side, shape)
         """
 
     def arrays(self) -> dict[str, Array]:

@@ -24,8 +24,12 @@ MAX_TERMS = 128
 WIDTH = 64
 _NOISE, _SPREAD = 0.02, 0.4
 _DROPOUT = 0.3
+_INPUTS = f"""
+    float[places, texts, {WIDTH}] vectors, int32[texts] lengths, float[places, texts, 1] padding
+"""
 _POOLING = """
-    pooled = ReduceMax<axes = [0]>(features)
+    masked = Add(features, padding)
+    pooled = ReduceMax<axes = [0], keepdims = 0>(masked)
     scores = Gemm(pooled, head_kernel, head_bias)
 """
 
@@ -60,7 +64,8 @@ class RecurrentFitter(NetworkFitter):
 
     def _export(self, network: keras.Model, terms: Terms) -> Recurrent:
         lstms = network.get_layer("lstms")
-        graph = write_graph(network, lstms.nodes() + self.nodes + _POOLING, WIDTH, lstms.arrays())
+        nodes = lstms.nodes() + self.nodes + _POOLING
+        graph = write_graph(network, _INPUTS, nodes, lstms.arrays())
         table = network.get_layer("embedding").get_weights()[0].astype(np.float16)
         return Recurrent(
             Parts(terms.arrays() | {"table": table}, {"max_terms": MAX_TERMS}, {GRAPH: graph})
@@ -78,14 +83,5 @@ def _first_embedding(vectors: Array, seed: int) -> Array:
 
 
 def _feed(terms: Terms, tokens: Tokens) -> Feed:
-    """Padding has the weight 0."""
     runs = terms.sequences(tokens, MAX_TERMS)
-    lengths = np.diff(runs.bounds)
-
-    def inputs(rows: Array) -> list[Array]:
-        places = np.arange(lengths[rows].max())
-        real = places < lengths[rows, None]
-        at = (runs.bounds[rows, None] + places) * real
-        return [runs.terms[at], runs.weights[at] * real]
-
-    return Feed(inputs, lengths)
+    return Feed(runs.padded, np.diff(runs.bounds))

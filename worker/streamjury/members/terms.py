@@ -25,6 +25,14 @@ class Runs(NamedTuple):
     weights: Array
     bounds: Array
 
+    def padded(self, texts: Array) -> tuple[Array, Array]:
+        """A row of terms and a row of weights for each of these texts. Padding weighs 0."""
+        starts, ends = self.bounds[texts, None], self.bounds[texts + 1, None]
+        places = starts + np.arange((ends - starts).max())
+        real = places < ends
+        places *= real
+        return self.terms[places], self.weights[places] * real
+
 
 class Terms(NamedTuple):
     of_row: Array
