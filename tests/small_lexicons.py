@@ -1,4 +1,4 @@
-"""A tiny folder of English and Spanish lexicons, enough for `--preset paper`. The scores are ours."""
+"""A tiny folder of English and Spanish lexicons, enough for `--preset paper`."""
 
 from pathlib import Path
 

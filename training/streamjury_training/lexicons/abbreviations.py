@@ -3,7 +3,7 @@
 from streamjury.errors import DataError
 from streamjury_training.lexicons import catalogue
 from streamjury_training.lexicons.catalogue import Shelf
-from streamjury_training.lexicons.files import read_entries
+from streamjury_training.lexicons.files import cells, read_entries
 
 # The paper is of Spanish, and names no list for English.
 _ENGLISH = """
@@ -30,5 +30,5 @@ def abbreviations(shelf: Shelf) -> list[tuple[str, str]]:
 
 
 def _two_columns(line: str) -> tuple[str, str]:
-    short, full = line.split("\t")[:2] if "\t" in line else line.split(maxsplit=1)
-    return short.strip(), full.strip()
+    short, full = cells(line)[:2] if "\t" in line else line.split(maxsplit=1)
+    return short, full

@@ -48,7 +48,7 @@ OMW_SENSES = Lexicon("the Open Multilingual Wordnet", ("wn-data-spa.tab",), "es"
 MCR_SENSES = Lexicon("the Multilingual Central Repository", ("wei_spa-30_variant.tsv",), "es")
 
 # Each need is met by any one of its lexicons.
-_PAPER = {
+_PAPER: dict[str, list[tuple[Lexicon, ...]]] = {
     "en": [(HU_LIU_POSITIVE,), (HU_LIU_NEGATIVE,)],
     "es": [
         (ISOL_POSITIVE,),

@@ -9,16 +9,22 @@ from typing import TypeVar
 from lxml import etree
 
 from streamjury.errors import DataError
-from streamjury.intake.plain_text import decode
+from streamjury.intake.plain_text import decode, plain_text
 from streamjury.intake.readings import Refusal
 
 Entry = TypeVar("Entry")
 Item = TypeVar("Item")
 
 
-def read_text(path: Path) -> str:
+def cells(line: str) -> list[str]:
+    """Between tabs, and without the quotes that a spreadsheet adds."""
+    return [cell.strip('" ') for cell in line.split("\t")]
+
+
+def _read_text(path: Path) -> str:
+    data = _read_bytes(path)
     try:
-        return decode(_read_bytes(path))
+        return plain_text(decode(data)) if data else ""
     except Refusal as error:
         raise _unreadable(path, "it is not text") from error
 
@@ -29,7 +35,7 @@ def read_entries(
     """An entry for each line that is neither blank nor a comment."""
     lines = (
         (number, line)
-        for number, line in enumerate(map(str.strip, read_text(path).splitlines()), 1)
+        for number, line in enumerate(map(str.strip, _read_text(path).splitlines()), 1)
         if line and not line.startswith(comment)
     )
     return _parsed(path, lines, parse, example)

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from streamjury.text.idioms import EMOJI
 from streamjury_training.lexicons import catalogue
 from streamjury_training.lexicons.catalogue import Lexicon, Shelf
-from streamjury_training.lexicons.files import read_elements, read_entries
+from streamjury_training.lexicons.files import cells, read_elements, read_entries
 from streamjury_training.spelling import plain
 
 Polarities: TypeAlias = dict[str, float]  # from -1 to 1
@@ -46,7 +46,7 @@ def opinion_words(shelf: Shelf) -> Polarities:
 
 def vader(shelf: Shelf) -> Polarities:
     def parse(line: str) -> tuple[str, float]:
-        word, mean, *_ = line.split("\t")
+        word, mean, *_ = cells(line)
         return word, polarity(mean, strongest=4)
 
     return _read(shelf, catalogue.VADER, parse, "good\t1.9", comment="# ")
@@ -54,7 +54,7 @@ def vader(shelf: Shelf) -> Polarities:
 
 def elhpolar(shelf: Shelf) -> Polarities:
     def parse(line: str) -> tuple[str, float]:
-        word, sign = line.rsplit(maxsplit=1)
+        word, sign = " ".join(cells(line)).rsplit(maxsplit=1)
         return word, SIGNS[sign.lower()]
 
     return _read(shelf, catalogue.ELHPOLAR, parse, "bueno\tpositive")
@@ -75,10 +75,10 @@ def emoji_ranking(shelf: Shelf) -> Polarities:
     """An emoticon gets the mean of its emoji, so that data without emoji can teach their worth."""
 
     def parse(line: str) -> tuple[str, float]:
-        cells = next(csv.reader([line]))
-        negative, neutral, positive = map(int, cells[4:7])
+        row = next(csv.reader([line]))
+        negative, neutral, positive = map(int, row[4:7])
         # The authors' score: each of the three counts starts at one.
-        return chr(int(cells[1], 16)), (positive - negative) / (negative + neutral + positive + 3)
+        return chr(int(row[1], 16)), (positive - negative) / (negative + neutral + positive + 3)
 
     example = "😂,0x1f602,14622,0.8,3614,4163,6845"
     ranked = _read(shelf, catalogue.EMOJI_RANKING, parse, example, comment="Emoji,")
@@ -112,7 +112,7 @@ def _merged(entries: Iterable[tuple[str, float]]) -> Polarities:
     """The mean for each word, since spellings that differ only in case or accents become one."""
     scores = defaultdict(list)
     for word, score in entries:
-        scores[plain(word.strip())].append(score)
+        scores[plain(word)].append(score)
     return {word: fmean(own) for word, own in sorted(scores.items())}
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from streamjury_training.lexicons import catalogue
 from streamjury_training.lexicons.catalogue import Shelf
-from streamjury_training.lexicons.files import read_elements, read_entries
+from streamjury_training.lexicons.files import cells, read_elements, read_entries
 from streamjury_training.lexicons.word_lists import SIGNS, polarity
 from streamjury_training.spelling import plain
 
@@ -41,7 +41,7 @@ def sentiwordnet(shelf: Shelf) -> dict[str, float]:
     """Each synset's positive score minus its negative one."""
 
     def parse(line: str) -> tuple[str, float]:
-        part, offset, positive, negative, *_ = line.split("\t")
+        part, offset, positive, negative, *_ = cells(line)
         return _synset(offset, part), polarity(positive) - polarity(negative)
 
     paths = shelf.paths(catalogue.SENTIWORDNET)[:1]
@@ -109,17 +109,17 @@ def _freeling_senses(line: str) -> list[Sense]:
 
 
 def _mcr_senses(line: str) -> list[Sense]:
-    return [(line.split("\t")[0], _synsets(line)[0], 1)]
+    return [(cells(line)[0], _synsets(line)[0], 1)]
 
 
 def _omw_senses(line: str) -> list[Sense]:
-    synset, kind, *values = line.split("\t")
+    synset, kind, *values = cells(line)
     return [(values[0], _synsets(synset)[0], 1)] if kind.endswith("lemma") else []
 
 
 def _sentiwordnet_senses(line: str) -> list[Sense]:
     """Senses are numbered from the commonest, so by Zipf's law the nth weighs 1/n."""
-    part, offset, _, _, terms, *_ = line.split("\t")
+    part, offset, _, _, terms, *_ = cells(line)
     numbered = (term.rpartition("#") for term in terms.split())
     return [(lemma, _synset(offset, part), 1 / max(int(rank), 1)) for lemma, _, rank in numbered]
 
@@ -130,4 +130,4 @@ def _synsets(text: str) -> list[str]:
 
 def _synset(offset: str, part: str) -> str:
     """Satellite adjectives are adjectives."""
-    return f"{int(offset):08}-{part.strip().replace('s', 'a')}"
+    return f"{int(offset):08}-{part.replace('s', 'a')}"

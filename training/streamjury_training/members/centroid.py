@@ -18,8 +18,8 @@ _COST = 0.02
 class CentroidFitter(Fitter):
     def __init__(self, corpus: Corpus) -> None:
         super().__init__(corpus)
-        vectors = word_vectors(corpus)
         left_out = stop_words(corpus)
+        vectors = word_vectors(corpus)
         if corpus.recipe.preset != "paper":
             left_out -= {*NEGATORS, *CONTRACTIONS}
         counted = vectors.any(1) & ~np.isin(corpus.vocabulary.words, list(left_out))

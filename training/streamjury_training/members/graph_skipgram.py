@@ -111,7 +111,7 @@ def _terms(
     """A pair met only once could never be kept, so it gets no column."""
     unique, positions, counts = np.unique(keys, return_inverse=True, return_counts=True)
     columns = np.where(counts > 1, np.cumsum(counts > 1) - 1, MISSING)[positions]
-    pairs = as_matrix(columns, weights, bounds, np.count_nonzero(counts > 1))
+    pairs = as_matrix(columns, weights, bounds, int((counts > 1).sum()))
     matrix = sparse.hstack([singles, pairs], "csr")
     matrix.sum_duplicates()
     return Terms(matrix, unique[counts > 1], room)

@@ -8,7 +8,7 @@ import wordfreq
 from streamjury_training.lemmas import lemmas_of
 from streamjury_training.spelling import plain
 
-_WORDS_TRIED = 100_000
+_WORDS_TRIED = 300_000
 # These hold slang and names that no dictionary has. Further down come common misspellings.
 _WORDS_TRUSTED = 20_000
 

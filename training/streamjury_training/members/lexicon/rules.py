@@ -53,7 +53,7 @@ def compile_rules(corpus: Corpus) -> Parts:
 
     rows = {word: row for row, word in enumerate(lemma_of)}
     synset_scores = [(sentiwordnet.get(one, 0), qwordnet.get(one, 0)) for one in graph.nodes]
-    arrays = {
+    arrays: dict[str, Array] = {
         "lemmas": np.array([rows.get(lemma_of[word], rows[word]) for word in rows], np.int32),
         "opinions": np.array([opinions.get(word, 0) for word in rows], np.int8),
         "synset_scores": np.array(synset_scores, np.float32),

@@ -45,9 +45,9 @@ class Normaliser:
 
 
 def _may_be_misspelled(tokens: Tokens, token: int) -> bool:
-    """An unknown word with a capital is more likely a name."""
+    """An unknown word with a capital is more likely a name or an acronym."""
     word = tokens.as_written(token)
-    return tokens.kinds[token] == WORD and len(word) in _LENGTHS_CORRECTED and not word.istitle()
+    return tokens.kinds[token] == WORD and len(word) in _LENGTHS_CORRECTED and word.islower()
 
 
 def _edits(word: str) -> set[str]:

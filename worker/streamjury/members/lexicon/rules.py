@@ -1,4 +1,4 @@
-"""`lexicon` as the paper's System III: each token gets a polarity, and their sum gives the label."""
+"""`lexicon` as the paper's System III: the sum of the tokens' polarities gives the label."""
 
 import gzip
 import math
@@ -24,8 +24,10 @@ _BOTTOMS = np.array([-math.inf, *_TOPS[:-1]])
 
 
 class Rules(Member):
-    """A word's row gives its lemma's row and its `opinions`. A synset has a score from each of
-    SentiWordNet and Q-WordNet. `signs` scores emoticons and laughs; `bands` gives each band's label.
+    """`lemmas` and `opinions` go by a word's row.
+
+    `synset_scores` are SentiWordNet's and Q-WordNet's. `signs` scores emoticons and laughs, and
+    `bands` gives each band's label.
     """
 
     def __init__(self, parts: Parts) -> None:

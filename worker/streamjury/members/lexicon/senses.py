@@ -6,7 +6,7 @@ from streamjury.kernels import Array, kernel
 
 DAMPING = 0.85
 # A walk visits at most 1 / (TOLERANCE * (1 - DAMPING)) edges, however large the graph.
-TOLERANCE = 1e-5
+TOLERANCE = 2e-5
 
 
 class WordNet:
