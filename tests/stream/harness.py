@@ -8,14 +8,14 @@ import sys
 import threading
 import time
 import uuid
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import jsonschema
-from confluent_kafka import OFFSET_BEGINNING, Consumer, Producer, TopicPartition
+from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaException, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient, NewTopic
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -133,7 +133,13 @@ class Topic:
         """The sum of a group's offsets."""
         with closing(self._open(group)) as consumer:
             partitions = [TopicPartition(self.name, number) for number in self._partitions()]
-            return sum(max(found.offset, 0) for found in consumer.committed(partitions, 60))
+
+            def offsets():
+                # A broker that has just started has no coordinator for the group yet.
+                with suppress(KafkaException):
+                    return consumer.committed(partitions, 60)
+
+            return sum(max(found.offset, 0) for found in until(offsets, "the group's offsets"))
 
     def close(self):
         if self._consumer is not None:
