@@ -45,7 +45,7 @@ def without_elhpolar(lexicons: Path, copy: Path) -> Path:
 def systems(corpus: Corpus, fold_of: Array) -> Heldout:
     fitters = {name: fitter_class(name)(corpus) for name in plan_for(corpus.recipe).first}
     scores = {name: out_of_fold(name, fitter, fold_of) for name, fitter in fitters.items()}
-    return Heldout(scores, corpus.targets, corpus.weights(np.arange(len(fold_of))))
+    return Heldout(scores, corpus.targets, corpus.recipe.combiner_weights(corpus.targets))
 
 
 def combined(name: str, heldout: Heldout, labels: list[str], fold_of: Array) -> Array:

@@ -24,7 +24,7 @@ class Corpus:
     unlabelled: Tokens
 
     def weights(self, rows: Array) -> Array:
-        return self.recipe.weights(self.targets[rows])
+        return self.recipe.member_weights(self.targets[rows])
 
 
 def build_corpus(

@@ -11,9 +11,11 @@ import orjson
 from streamjury.errors import DataError
 from streamjury.intake import open_reader
 from streamjury.intake.json_values import parse, whole_characters
-from streamjury.intake.lines import read_lines
-from streamjury.intake.readings import Content, Kind, Refusal
+from streamjury.intake.readings import Content, Kind, RawMessage, Refusal
+from streamjury.intake.tables import read_rows
 from streamjury_training.progress import say
+
+_FIELDS = ("text", "label")
 
 
 class Examples(NamedTuple):
@@ -25,7 +27,9 @@ def read_labelled(kind: Kind, paths: Sequence[Path]) -> Examples:
     """A row whose text can never be labelled is left out, and the user is told."""
     examples = Examples([], [])
     for path in paths:
-        rows = [_labelled_row(f"{path}, line {number}", line) for number, line in read_lines(path)]
+        rows = [
+            _labelled_row(f"{path}, line {line}", row) for line, row in read_rows(path, _FIELDS)
+        ]
         texts = _through_intake(kind, path, [text for text, _ in rows])
         kept = [(text, row[1]) for text, row in zip(texts, rows, strict=True) if text]
         if not kept:
@@ -37,16 +41,15 @@ def read_labelled(kind: Kind, paths: Sequence[Path]) -> Examples:
 
 def read_unlabelled(kind: Kind, paths: Sequence[Path]) -> list[str]:
     """A line is a text, or JSON with a `text`."""
+    texts: list[str] = []
     with closing(open_reader("tweets")) as reader:
-        return [
-            text
-            for path in paths
-            for readings in [reader.read_texts([line.decode() for _, line in read_lines(path)])]
-            for text in _through_intake(
-                kind, path, [r.text for r in readings if type(r) is Content]
-            )
-            if text
-        ]
+        for path in paths:
+            readings = reader.read([RawMessage(row) for _, row in read_rows(path, ["text"])])
+            found = [reading.text for reading in readings if isinstance(reading, Content)]
+            if not found:
+                raise DataError(f"{path} has no text; give one text, or one JSON tweet, to a line")
+            texts += filter(None, _through_intake(kind, path, found))
+    return texts
 
 
 def _labelled_row(place: str, line: bytes) -> tuple[str, str]:
@@ -56,11 +59,11 @@ def _labelled_row(place: str, line: bytes) -> tuple[str, str]:
         row = None
     if not isinstance(row, dict):
         raise DataError(
-            f"{place} is not a JSON object; labelled data is JSON Lines, "
+            f"{place} is not a JSON object; labelled data is a .csv file, or JSON Lines "
             'with one row such as {"text": "what a day", "label": "P"} on each line'
         )
     fields = {name.strip().lower(): value for name, value in row.items()} | row
-    if missing := [name for name in ("text", "label") if name not in fields]:
+    if missing := [name for name in _FIELDS if name not in fields]:
         raise DataError(f"{place} has no field {missing[0]!r}; its fields are {list(row)}")
     label = _as_text(fields["label"]).strip()
     if not label or isinstance(fields["label"], list | dict):

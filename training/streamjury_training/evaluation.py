@@ -29,11 +29,11 @@ def evaluate(model: Model, examples: Examples) -> dict[str, Any]:
 
     parts, cascaded, uncertain = [], 0, 0
     votes: dict[str, list[Array]] = defaultdict(list)
-    for tokens in model.tokenise(examples.texts):
+    for _, tokens in model.tokenise(examples.texts):
         hearing = model.jury.hear(tokens)
         parts.append(hearing.probabilities)
         cascaded += len(hearing.cascaded)
-        uncertain += int(model.doubt.uncertain(tokens, hearing.probabilities.max(1)).sum())
+        uncertain += int(model.doubt.uncertain(tokens, hearing).sum())
         costly = model.jury.cascade.scores(tokens) if model.jury.cascade else {}
         for name, scores in (hearing.scores | costly).items():
             votes[name].append(scores.argmax(1))

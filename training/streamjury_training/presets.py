@@ -1,5 +1,6 @@
 """Which members and which combiner a recipe stands for."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from streamjury.errors import SettingsError
@@ -7,12 +8,18 @@ from streamjury.members import member_class
 from streamjury_training.members import FITTERS
 from streamjury_training.recipe import Recipe
 
-_TABLES = {"tweets": ("ngram", "centroid"), "documents": ("ngram", "centroid")}
-_COSTLY = {"tweets": ("encoder",), "documents": ("encoder",)}
+_TABLES = {
+    "tweets": ("ngram", "static", "lexicon", "graph-skipgram", "centroid"),
+    "documents": ("ngram", "centroid"),
+}
+_COSTLY = {"tweets": ("encoder",), "documents": ("dnn", "rcnn", "bilstm", "encoder")}
 _PAPERS: dict[str, tuple[tuple[str, ...], str]] = {
     "tweets": (("graph-skipgram", "centroid", "lexicon"), "vote-neu"),
     "documents": (("dnn", "rcnn", "bilstm"), "stacking"),
 }
+# To be kept, a member must lower the stack's log-loss by a share that grows with its cost.
+_DUE_OF_A_TABLE, _DUE_OF_A_COSTLY_MEMBER = 0.002, 0.01
+_DUES = {"graph-skipgram": 0.005}  # reads four pairs a token, where `ngram` reads one
 
 
 class Plan(NamedTuple):
@@ -38,3 +45,12 @@ def plan_for(recipe: Recipe) -> Plan:
         combiner=recipe.combiner or combiner,
         exact=recipe.preset == "paper" or bool(recipe.members),
     )
+
+
+def dues(members: Iterable[str]) -> dict[str, float]:
+    return {
+        name: _DUE_OF_A_COSTLY_MEMBER
+        if member_class(name).costly
+        else _DUES.get(name, _DUE_OF_A_TABLE)
+        for name in members
+    }

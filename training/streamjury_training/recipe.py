@@ -32,16 +32,22 @@ class Recipe:
 
     @property
     def balanced(self) -> bool:
-        """Whether every label counts the same, however rare.
+        """Whether rare labels count for more.
 
         The mix of sentiments swings from day to day, so the training mix says little of the
         stream's. The mix of topics is steadier.
         """
         return self.kind == "tweets" if self.balance is None else self.balance
 
-    def weights(self, targets: Array) -> Array:
-        """How much each row counts in a fit. The mean is 1."""
-        if not self.balanced:
-            return np.ones(len(targets))
-        weights = 1 / np.bincount(targets)[targets]
-        return weights / weights.mean()
+    def member_weights(self, targets: Array) -> Array:
+        """How much each row counts for a member. Balanced, every label counts the same."""
+        return _weights(targets, self.balanced * 1.0)
+
+    def combiner_weights(self, targets: Array) -> Array:
+        """Balanced half-way: the whole way costs accuracy, and inflates a rare label's share."""
+        return _weights(targets, self.balanced * 0.5)
+
+
+def _weights(targets: Array, power: float) -> Array:
+    weights = 1 / np.bincount(targets)[targets] ** power
+    return weights / weights.mean()

@@ -7,7 +7,7 @@ from streamjury.text.characters import CLASS_BITS, character_table, normalise
 
 def plain(word: str) -> str:
     """In lower case and without accents."""
-    return word.lower() if word.isascii() else normalise(word).translate(_plain_forms())
+    return word.lower() if word.isascii() else normalise([word])[0].translate(_plain_forms())
 
 
 @cache

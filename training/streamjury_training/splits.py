@@ -10,18 +10,40 @@ from streamjury.text.tokens import Tokens
 from streamjury_training.corpus import Corpus
 from streamjury_training.data import Examples
 
+_LEAST_OF_A_FAIR_SHARE = 0.5
+
 
 def folds(tokens: Tokens, targets: Array, count: int, seed: int) -> Array:
-    """The fold of each row. Texts with the same tokens, such as retweets, share one."""
+    """A fold for each row, drawn at random."""
+    group_of, labels = _groups(tokens, targets)
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    dealt = shuffled[np.argsort(labels[shuffled], kind="stable")]
+    return (np.argsort(dealt) % count)[group_of]
+
+
+def folds_in_order(tokens: Tokens, targets: Array, count: int, seed: int) -> Array:
+    """A fold for each row: stretches of the data, unless one of them would be short of a label.
+
+    Data is often in order of time or subject. Judged on another stretch, a member that only
+    remembers this week's names looks as weak as it will be on next week's stream.
+    """
+    group_of, labels = _groups(tokens, targets)
+    stretches = np.arange(len(labels)) * count // len(labels)
+    held = np.zeros((count, labels.max() + 1))
+    np.add.at(held, (stretches, labels), 1)
+    if (held < _LEAST_OF_A_FAIR_SHARE * held.mean(0)).any():
+        return folds(tokens, targets, count, seed)
+    return stretches[group_of]
+
+
+def _groups(tokens: Tokens, targets: Array) -> tuple[Array, Array]:
+    """Each row's group of texts with the same tokens, such as retweets, and each group's label."""
     groups: dict[bytes, int] = {}
     texts = np.split(tokens.keys, tokens.bounds[1:-1])
     group_of = np.array([groups.setdefault(keys.tobytes(), len(groups)) for keys in texts])
     if len(groups) < 2:
         raise DataError("all the rows have the same text; training needs texts that differ")
-    group_targets = targets[np.unique(group_of, return_index=True)[1]]
-    shuffled = np.random.default_rng(seed).permutation(len(groups))
-    dealt = shuffled[np.argsort(group_targets[shuffled], kind="stable")]
-    return (np.argsort(dealt) % count)[group_of]
+    return group_of, targets[np.unique(group_of, return_index=True)[1]]
 
 
 class Holdout(NamedTuple):

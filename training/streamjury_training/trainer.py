@@ -14,21 +14,20 @@ from streamjury.text.keys import keys_of
 from streamjury_training.corpus import Corpus, build_corpus
 from streamjury_training.data import Examples
 from streamjury_training.ensemble.cascade import FIRST, fit_cascade
-from streamjury_training.ensemble.combiners import fit_combiner, tie_break
+from streamjury_training.ensemble.combiners import calibrated, fit_combiner, tie_break
 from streamjury_training.ensemble.doubt import fit_doubt
 from streamjury_training.ensemble.heldout import Heldout, out_of_fold
 from streamjury_training.ensemble.selection import earners
 from streamjury_training.members import fitter_class
 from streamjury_training.members.fitter import Fitter, NotAtHand
 from streamjury_training.metrics import calibration_error, score_votes
-from streamjury_training.presets import Plan, plan_for
+from streamjury_training.presets import Plan, dues, plan_for
 from streamjury_training.progress import say
 from streamjury_training.recipe import Recipe
-from streamjury_training.splits import Holdout, folds, hold_out
+from streamjury_training.splits import Holdout, folds_in_order, hold_out
 
 FOLDS = 5
-# By what share a member must lower the stack's log-loss to be kept.
-_GAIN_OF_A_TABLE, _GAIN_OF_A_COSTLY_MEMBER = 0.002, 0.01
+_MOST_REPEATS = 25
 
 
 def train(
@@ -49,6 +48,8 @@ def train(
     else:
         members, heldout = _cross_validate(plan, corpus)
     first = Stage(members, fit_combiner(plan.combiner, heldout.of(members), corpus.labels))
+    if validation and not member_class(plan.first[0]).costly:
+        first = _calibrated_also_on(holdout, first, heldout.of(members))
     cascade = _fit_cascade(plan, corpus, first, heldout, holdout) if plan.cascade else None
 
     return Contents(
@@ -86,11 +87,11 @@ def _fitters(names: Sequence[str], plan: Plan, corpus: Corpus) -> dict[str, Fitt
 def _cross_validate(plan: Plan, corpus: Corpus) -> tuple[dict[str, Member], Heldout]:
     """The members that are kept, fitted on all rows, and every member's out-of-fold scores."""
     fitters = _fitters(plan.first, plan, corpus)
-    fold_of = folds(corpus.tokens, corpus.targets, FOLDS, corpus.recipe.seed)
+    fold_of = folds_in_order(corpus.tokens, corpus.targets, FOLDS, corpus.recipe.seed)
     rows = np.arange(len(fold_of))
     scores = {name: out_of_fold(name, fitter, fold_of) for name, fitter in fitters.items()}
-    heldout = Heldout(scores, corpus.targets, corpus.weights(rows))
-    kept = list(fitters) if plan.exact else earners(heldout, _GAIN_OF_A_TABLE, fewest=2)
+    heldout = Heldout(scores, corpus.targets, corpus.recipe.combiner_weights(corpus.targets))
+    kept = list(fitters) if plan.exact else earners(heldout, dues(fitters), fewest=2)
     say(f"Fitting {', '.join(kept)} on all rows")
     return {name: fitters[name].fit(rows) for name in kept}, heldout
 
@@ -101,7 +102,22 @@ def _fit_once(
     fitters = _fitters(names, plan, corpus)
     members = {name: fitter.fit(holdout.others) for name, fitter in fitters.items()}
     scores = {name: member.score(holdout.tokens) for name, member in members.items()}
-    return members, Heldout(scores, holdout.targets, corpus.recipe.weights(holdout.targets))
+    return members, Heldout(
+        scores, holdout.targets, corpus.recipe.combiner_weights(holdout.targets)
+    )
+
+
+def _calibrated_also_on(validation: Holdout, first: Stage, cross_validated: Heldout) -> Stage:
+    """Validation rows count as much as all the others, unless they are very few."""
+    size = min(len(cross_validated.targets), _MOST_REPEATS * len(validation.targets))
+    rows = np.arange(size) % len(validation.targets)
+    scores = {
+        name: np.concatenate([cross_validated.scores[name], own[rows]])
+        for name, own in first.scores(validation.tokens).items()
+    }
+    targets = np.concatenate([cross_validated.targets, validation.targets[rows]])
+    both = Heldout(scores, targets, np.ones(len(targets)))
+    return Stage(first.members, calibrated(first.combiner, both))
 
 
 def _fit_cascade(
@@ -115,7 +131,7 @@ def _fit_cascade(
         probabilities = first.combiner.probabilities(unseen.columns)
     heldout = replace(heldout, scores={FIRST: as_scores(probabilities), **heldout.scores})
     if not plan.exact:
-        heldout = heldout.of(earners(heldout, _GAIN_OF_A_COSTLY_MEMBER, fewest=1, kept=[FIRST]))
+        heldout = heldout.of(earners(heldout, dues(members), fewest=1))
     members = {name: member for name, member in members.items() if name in heldout.scores}
     say(f"The cascade holds {', '.join(members) or 'no member, as none earned its cost'}")
     return fit_cascade(members, heldout, corpus.labels) if members else None

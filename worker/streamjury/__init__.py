@@ -12,7 +12,8 @@ from streamjury.errors import DataError, ModelError, StreamjuryError
 from streamjury.intake.readings import Refusal
 
 if TYPE_CHECKING:
-    from streamjury.model import Model, Verdict, load
+    from streamjury.model import Model, load
+    from streamjury.verdicts import Verdict
 
 __all__ = ["DataError", "Model", "ModelError", "Refusal", "StreamjuryError", "Verdict", "load"]
 

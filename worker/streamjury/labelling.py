@@ -3,16 +3,22 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from time import perf_counter
 from typing import Any, TypeAlias
 
+import numpy as np
 import orjson
 
 from streamjury.intake.readings import Message, Notice, Reader, Refusal
 from streamjury.router import Router
+from streamjury.verdicts import Verdicts
 
 Source: TypeAlias = Mapping[str, str | int]
 Outcome: TypeAlias = bytes | Notice | Refusal
+
+_OWN_FIELDS = {"id", "label", "confidence", "scores", "model", "source", "uncertain"}
+_ENDINGS = np.array([b"}", b',"uncertain":true}'], object)
 
 
 @dataclass(slots=True)
@@ -37,38 +43,41 @@ def label(
     started = perf_counter()
     outcomes: list[Any] = reader.read(messages)
     routes = router.route(outcomes)
-    read = perf_counter()
-    judged = {
-        model: model.judge([outcomes[row].text for row in rows], explain=explain)
-        for model, rows in routes.items()
-    }
-    scored = perf_counter()
-    labels: Counter[str] = Counter()
-    doubts = 0
-    for model, verdicts in judged.items():
-        labels.update(verdicts.labels)
-        for row, best, confidence, scores, uncertain, members, evidence in zip(
-            routes[model], *verdicts, strict=True
-        ):
-            content, source = outcomes[row], sources[row]
-            fields = {
-                "id": content.id or source_id(source),
-                "label": best,
-                "confidence": confidence,
-                "scores": scores,
-                "model": model.id,
-                "source": source,
-            }
-            if uncertain or (content.lang and content.lang not in router.languages):
-                fields["uncertain"] = True
-                doubts += 1
-            if explain:
-                fields |= {"members": members, "evidence": evidence}
-            if content.extras:
-                fields |= {key: kept for key, kept in content.extras.items() if key not in fields}
-            outcomes[row] = orjson.dumps(fields)
-    seconds = {"read": read - started, "score": scored - read, "write": perf_counter() - scored}
-    return Labelled(outcomes, labels, doubts, seconds)
+    labelled = Labelled(outcomes, Counter(), 0, {"read": perf_counter() - started, "score": 0})
+    for (model, foreign), rows in routes.items():
+        scoring = perf_counter()
+        verdicts = model.judge([outcomes[row].text for row in rows], explain=explain)
+        verdicts.uncertain[:] |= foreign
+        labelled.seconds["score"] += perf_counter() - scoring
+        labelled.labels.update(verdicts.label_counts())
+        labelled.uncertain += int(verdicts.uncertain.sum())
+        _write(outcomes, rows, sources, verdicts, model.id)
+    labelled.seconds["write"] = perf_counter() - started - sum(labelled.seconds.values())
+    return labelled
+
+
+def _write(
+    outcomes: list[Any], rows: list[int], sources: Sequence[Source], verdicts: Verdicts, model: str
+) -> None:
+    """Put each verdict in the place of its content."""
+    explanations = verdicts.explanations or repeat(None)
+    endings = _ENDINGS[verdicts.uncertain.astype(int)].tolist()
+    join, dumps = b"".join, orjson.dumps
+    for row, fields, explanation, ending in zip(
+        rows, verdicts.as_json(model), explanations, endings, strict=False
+    ):
+        content, source = outcomes[row], sources[row]
+        if content.extras or explanation:
+            ending = _more_fields(content.extras, explanation) + ending
+        id = dumps(content.id or source_id(source))
+        outcomes[row] = join((b'{"id":', id, b",", fields, b',"source":', dumps(source), ending))
+
+
+def _more_fields(extras: dict[str, Any] | None, explanation: dict[str, Any] | None) -> bytes:
+    """A field kept from the input never takes the name of one of the verdict's own."""
+    fields = {name: kept for name, kept in (extras or {}).items() if name not in _OWN_FIELDS}
+    fields |= explanation or {}
+    return b"," + orjson.dumps(fields)[1:-1] if fields else b""
 
 
 def source_id(source: Source) -> str:

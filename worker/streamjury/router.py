@@ -1,8 +1,10 @@
 """Which model labels which message."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from streamjury.errors import ModelError
 from streamjury.intake.readings import Content, Kind, Reading
@@ -10,6 +12,11 @@ from streamjury.model import Model, load
 
 DEFAULT_MODELS: dict[Kind, str] = {"tweets": "sentiment-en", "documents": "topics-gov"}
 _DEFAULT_LANGUAGES: dict[Kind, dict[str, str]] = {"tweets": {"es": "sentiment-es"}, "documents": {}}
+
+
+class Route(NamedTuple):
+    model: Model
+    foreign: bool  # the texts are in a language that no model here has learned
 
 
 @dataclass(frozen=True)
@@ -42,12 +49,14 @@ class Router:
     def models(self) -> list[Model]:
         return list(dict.fromkeys([self.default, *self.languages.values()]))
 
-    def route(self, readings: Sequence[Reading]) -> dict[Model, list[int]]:
-        """The positions of the texts that each model is to label."""
-        routes: dict[Model, list[int]] = {model: [] for model in self.models}
-        by_lang = {lang: routes[model] for lang, model in self.languages.items()}
-        others = routes[self.default]
+    def route(self, readings: Sequence[Reading]) -> dict[Route, list[int]]:
+        """The positions of the texts that take each route."""
+        by_lang: dict[str | None, list[int]] = defaultdict(list)
         for row, reading in enumerate(readings):
             if type(reading) is Content:
-                by_lang.get(reading.lang or "", others).append(row)
-        return {model: rows for model, rows in routes.items() if rows}
+                by_lang[reading.lang].append(row)
+        routes: dict[Route, list[int]] = defaultdict(list)
+        for lang, rows in by_lang.items():
+            own = self.languages.get(lang) if lang else self.default
+            routes[Route(own or self.default, foreign=own is None)] += rows
+        return routes

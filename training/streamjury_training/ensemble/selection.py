@@ -1,24 +1,27 @@
 """Which members earn their place."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 
 from streamjury_training.ensemble.heldout import Heldout
 from streamjury_training.ensemble.stacking import cross_validated_loss, pooled
 
 
-def earners(heldout: Heldout, gain: float, fewest: int, kept: Collection[str] = ()) -> list[str]:
-    """Drop members, one at a time, while the stack's log-loss rises by under the share `gain`."""
+def earners(heldout: Heldout, dues: Mapping[str, float], fewest: int) -> list[str]:
+    """Drop members, the worst first, that lower the stack's log-loss by under their due share.
+
+    A member with no due stays.
+    """
     members = list(heldout.scores)
-    loss = cross_validated_loss(pooled, heldout)
     while len(members) > fewest:
-        losses = {
-            name: cross_validated_loss(pooled, heldout.of(m for m in members if m != name))
+        loss = cross_validated_loss(pooled, heldout.of(members))
+        surpluses = {
+            name: cross_validated_loss(pooled, heldout.of(m for m in members if m != name)) / loss
+            - (1 + dues[name])
             for name in members
-            if name not in kept
+            if name in dues
         }
-        weakest = min(losses, key=losses.__getitem__)
-        if losses[weakest] > loss * (1 + gain):
+        weakest = min(surpluses, key=surpluses.__getitem__)
+        if surpluses[weakest] > 0:
             break
         members.remove(weakest)
-        loss = losses[weakest]
     return members

@@ -12,35 +12,29 @@ from streamjury_training.cache import Slot
 from streamjury_training.corpus import Corpus
 from streamjury_training.linear import fit_logistic
 from streamjury_training.members.fitter import Fitter
-from streamjury_training.neural.bert import Bert, embed
+from streamjury_training.neural.bert import Bert
+from streamjury_training.neural.distil import MAX_PIECES, encoded_texts
 from streamjury_training.neural.export import to_int8, to_onnx
 from streamjury_training.neural.fine_tune import RATE, fine_tune
 from streamjury_training.neural.pretrained import find_encoder
 
-MAX_PIECES = 128
 _FROZEN_SHARE = 1 / 6
-_PROBE_ROWS = 4000
+# How many rows the head is fitted on, and its cost. For tweets it is only a start.
+_HEADS = {"tweets": (4000, 0.002), "documents": (20_000, 0.01)}
 
 
 class EncoderFitter(Fitter):
     def __init__(self, corpus: Corpus) -> None:
         super().__init__(corpus)
         self._pretrained = find_encoder(corpus)
-        self._texts = Pieces(self._pretrained.pieces, MAX_PIECES).of_tokens(corpus.tokens)
 
     def fit(self, rows: Array) -> Encoder:
-        corpus, pretrained = self.corpus, self._pretrained
-        keras.utils.set_random_seed(corpus.recipe.seed)
+        pretrained = self._pretrained
+        keras.utils.set_random_seed(self.corpus.recipe.seed)
         bert = Bert(pretrained, int(_FROZEN_SHARE * pretrained.config["num_hidden_layers"]))
-        head = self._probe(bert, np.random.default_rng(0).permutation(rows)[:_PROBE_ROWS])
-        texts, targets = [self._texts[row] for row in rows], corpus.targets[rows]
-        weights, seed = corpus.weights(rows).astype(np.float32), corpus.recipe.seed
-        checkpoint = Slot(
-            "encoder",
-            f"{pretrained.identity} {RATE} {_FROZEN_SHARE} {seed}",
-            *(array.tobytes() for array in (np.concatenate(texts), targets, weights)),
-        )
-        fine_tune(bert, head, texts, targets, weights, seed, checkpoint)
+        head = self._fit_head(rows)
+        if self.corpus.recipe.kind == "tweets":
+            self._fine_tune(bert, head, rows)
         graph = to_onnx(
             lambda pieces: head(bert.one(pieces)), [tf.TensorSpec([None], tf.int32, "pieces")]
         )
@@ -51,13 +45,25 @@ class EncoderFitter(Fitter):
             )
         )
 
-    def _probe(self, bert: Bert, rows: Array) -> keras.Layer:
+    def _fit_head(self, rows: Array) -> keras.Layer:
         """A head that already fits keeps the first steps from wrecking the encoder."""
-        corpus = self.corpus
-        vectors = embed(bert, [self._texts[row] for row in rows], "Encoding texts")
-        labels = len(corpus.labels)
-        linear = fit_logistic(vectors, corpus.targets[rows], corpus.weights(rows), labels, 0.002)
+        corpus, labels = self.corpus, len(self.corpus.labels)
+        most, cost = _HEADS[corpus.recipe.kind]
+        rows = np.random.default_rng(0).permutation(rows)[:most]
+        vectors = encoded_texts(corpus.tokens.select(rows), self._pretrained)
+        linear = fit_logistic(vectors, corpus.targets[rows], corpus.weights(rows), labels, cost)
         head = keras.layers.Dense(labels)
-        head.build((None, bert.width))
+        head.build((None, vectors.shape[1]))
         head.set_weights(list(linear))
         return head
+
+    def _fine_tune(self, bert: Bert, head: keras.Layer, rows: Array) -> None:
+        corpus, pretrained, seed = self.corpus, self._pretrained, self.corpus.recipe.seed
+        texts = Pieces(pretrained.pieces, MAX_PIECES).of_tokens(corpus.tokens.select(rows))
+        targets, weights = corpus.targets[rows], corpus.weights(rows).astype(np.float32)
+        checkpoint = Slot(
+            "encoder",
+            f"{pretrained.identity} {RATE} {_FROZEN_SHARE} {seed}",
+            *(array.tobytes() for array in (np.concatenate(texts), targets, weights)),
+        )
+        fine_tune(bert, head, texts, targets, weights, seed, checkpoint)

@@ -13,7 +13,11 @@ from streamjury.members.encoder import PIECES
 from streamjury_training.corpus import Corpus
 from streamjury_training.members.fitter import NotAtHand
 
-ENGLISH = "sentence-transformers/all-MiniLM-L12-v2"
+# Documents are several times as long as tweets, so they get half the layers.
+ENGLISH = {
+    "tweets": "sentence-transformers/all-MiniLM-L12-v2",
+    "documents": "sentence-transformers/all-MiniLM-L6-v2",
+}
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WEIGHTS = "model.safetensors"
 _FILES = ["config.json", PIECES, WEIGHTS]
@@ -38,8 +42,9 @@ class Pretrained:
 
 def find_encoder(corpus: Corpus) -> Pretrained:
     """Training may go on without the default encoder, but not without one that the user names."""
+    default = ENGLISH[corpus.recipe.kind] if corpus.lang == "en" else MULTILINGUAL
     try:
-        return _find(corpus.recipe.encoder or (ENGLISH if corpus.lang == "en" else MULTILINGUAL))
+        return _find(corpus.recipe.encoder or default)
     except NotAtHand as lack:
         if corpus.recipe.encoder:
             raise DataError(str(lack)) from lack

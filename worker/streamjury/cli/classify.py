@@ -11,8 +11,9 @@ from streamjury.cli.options import KindArgument
 from streamjury.errors import DataError, SettingsError
 from streamjury.intake import Fields, IntakeOptions, Limits, open_reader
 from streamjury.intake.json_values import whole_characters
-from streamjury.intake.lines import STANDARD_INPUT, read_lines
+from streamjury.intake.lines import STANDARD_INPUT
 from streamjury.intake.readings import Kind, Notice, RawMessage
+from streamjury.intake.tables import read_rows
 
 if TYPE_CHECKING:
     from streamjury.labelling import Outcome, Source
@@ -25,7 +26,7 @@ def classify(
     files: Annotated[
         list[Path],
         typer.Argument(
-            help="For tweets, a line is a message; for documents, a file. - is standard input.",
+            help="For tweets, a line or a CSV row is a message; for documents, a file.",
             exists=True,
             dir_okay=False,
             allow_dash=True,
@@ -50,8 +51,9 @@ def classify(
 
     router = Router.load(kind, model, dict(map(_route, language or [])))
     options = IntakeOptions(Fields(text_field, id_field, lang_field, tuple(keep or ())))
+    columns = [text_field, id_field, lang_field, *(keep or ())]
     with closing(open_reader(kind, options)) as reader:
-        for messages, sources in _batches(kind, files):
+        for messages, sources in _batches(kind, files, columns):
             outcomes = label(reader, router, messages, sources, explain=explain).outcomes
             sys.stdout.buffer.write(b"\n".join([*map(_line, outcomes, sources), b""]))
             sys.stdout.buffer.flush()
@@ -64,13 +66,15 @@ def _route(option: str) -> tuple[str, str]:
     return lang, model
 
 
-def _batches(kind: Kind, files: list[Path]) -> Iterator[tuple[list[RawMessage], list["Source"]]]:
+def _batches(
+    kind: Kind, files: list[Path], columns: list[str]
+) -> Iterator[tuple[list[RawMessage], list["Source"]]]:
     typed = STANDARD_INPUT in files and sys.stdin.isatty()
     messages: list[RawMessage] = []
     sources: list[Source] = []
     size = 0
     for path in files:
-        for value, source in _messages(kind, path):
+        for value, source in _messages(kind, path, columns):
             messages.append(RawMessage(value))
             sources.append(source)
             size += len(value)
@@ -80,10 +84,10 @@ def _batches(kind: Kind, files: list[Path]) -> Iterator[tuple[list[RawMessage], 
     yield messages, sources
 
 
-def _messages(kind: Kind, path: Path) -> Iterable[tuple[bytes, "Source"]]:
+def _messages(kind: Kind, path: Path, columns: list[str]) -> Iterable[tuple[bytes, "Source"]]:
     name = whole_characters(str(path))
     if kind == "tweets":
-        return ((line, {"file": name, "line": number}) for number, line in read_lines(path))
+        return ((row, {"file": name, "line": line}) for line, row in read_rows(path, columns))
     try:
         with sys.stdin.buffer if path == STANDARD_INPUT else path.open("rb") as file:
             # One byte past the limit is enough for intake to refuse it.

@@ -9,7 +9,9 @@ def evaluate(
     model: Annotated[str, typer.Option(help="A model folder or a starter's name.")],
     data: Annotated[
         list[Path],
-        typer.Option(help="JSON Lines with `text` and `label`.", exists=True, dir_okay=False),
+        typer.Option(
+            help="JSON Lines or CSV with `text` and `label`.", exists=True, dir_okay=False
+        ),
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
 ) -> None:

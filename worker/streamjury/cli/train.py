@@ -12,7 +12,9 @@ def _file(help: str) -> Any:
 
 def train(
     kind: KindArgument,
-    data: Annotated[list[Path], _file("JSON Lines with `text` and `label`. May be repeated.")],
+    data: Annotated[
+        list[Path], _file("JSON Lines or CSV with `text` and `label`. May be repeated.")
+    ],
     out: Annotated[Path, typer.Option(help="The model folder to write.")],
     val: Annotated[Path | None, _file("Labelled rows that no member trains on.")] = None,
     preset: Annotated[
@@ -30,7 +32,7 @@ def train(
     ] = None,
     balance: Annotated[
         bool | None,
-        typer.Option(help="Count rare labels as much as common ones. On for tweets only."),
+        typer.Option(help="Make rare labels count for more. By default, for tweets only."),
     ] = None,
     lexicons: Annotated[
         Path | None, typer.Option(help="A folder of lexicons.", exists=True, file_okay=False)

@@ -33,34 +33,36 @@ class SoftVote(Combiner):
     """The weighted mean of the members' calibrated probabilities."""
 
     def logits(self, scores: Sequence[Array]) -> Array:
-        return np.log(self.mean(scores) + 1e-9)
-
-    def mean(self, scores: Sequence[Array]) -> Array:
         settings = self.parts.settings
         members = zip(scores, settings["temperatures"], settings["weights"], strict=True)
-        return np.sum([weight * softmax(own, heat) for own, heat, weight in members], axis=0)
+        return np.log(sum(weight * softmax(own, heat) for own, heat, weight in members) + 1e-9)
 
 
 class Vote(SoftVote):
     """The label with the most votes. A tie goes to the label `tie`, or by `scale`, if set.
 
-    Otherwise, and in the order of the losers, the soft vote decides.
+    The soft vote settles any other tie, and says how sure the verdict is.
     """
 
     def logits(self, scores: Sequence[Array]) -> Array:
-        votes = np.column_stack([own.argmax(1) for own in scores])
-        counts = (votes[:, :, None] == np.arange(scores[0].shape[1])).sum(1)
-        logits = counts + self.mean(scores)
-        tied = np.flatnonzero((counts == counts.max(1, keepdims=True)).sum(1) > 1)
+        logits = super().logits(scores)
+        winners = self._winners(np.column_stack([own.argmax(1) for own in scores]), logits)
+        # A winner that the soft vote does not back is the first among near equals.
+        overruled = np.flatnonzero(winners != logits.argmax(1))
+        logits[overruled] /= 4
+        logits[overruled, winners[overruled]] = logits[overruled].max(1) + 0.01
+        return logits
+
+    def _winners(self, votes: Array, logits: Array) -> Array:
+        counts = (votes[:, :, None] == np.arange(logits.shape[1])).sum(1)
+        leading = counts == counts.max(1, keepdims=True)
+        winners, tied = np.where(leading, logits, -np.inf).argmax(1), leading.sum(1) > 1
         settings = self.parts.settings
         if "scale" in settings:
-            winners = _median(votes[tied], np.array(settings["scale"], float))
+            winners[tied] = _median(votes[tied], np.array(settings["scale"], float))
         elif "tie" in settings:
-            winners = settings["tie"]
-        else:
-            return logits
-        logits[tied, winners] = logits[tied].max(1) + 0.01
-        return logits
+            winners[tied] = settings["tie"]
+        return winners
 
 
 def _median(votes: Array, scale: Array) -> Array:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from streamjury.ensemble.jury import Hearing
 from streamjury.kernels import Array, kernel
 from streamjury.text.keys import MISSING
 from streamjury.text.tokens import EMOTICON, Tokens
@@ -16,9 +17,9 @@ class Doubt:
     known_share: float
     confidence: float = 0.0
 
-    def uncertain(self, tokens: Tokens, confidence: Array) -> Array:
+    def uncertain(self, tokens: Tokens, hearing: Hearing) -> Array:
         shares = known_shares(tokens.rows, tokens.kinds, tokens.bounds)
-        return (shares <= self.known_share) | (confidence < self.confidence)
+        return (shares <= self.known_share) | (hearing.probabilities.max(1) < self.confidence)
 
 
 @kernel

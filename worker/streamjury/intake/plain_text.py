@@ -17,7 +17,7 @@ _ASCII_LOOKALIKES = ("hz", "utf-7")
 def decode(data: bytes) -> str:
     encoding = chardet.detect(
         data.translate(_CONTROLS_TO_SPACES),
-        max_bytes=len(data),
+        max_bytes=len(data) + 1,
         prefer_superset=True,
         exclude_encodings=_ASCII_LOOKALIKES,
     )["encoding"]

@@ -7,6 +7,7 @@ from streamjury.kernels import Array
 from streamjury.members.member import Member, Parts
 from streamjury.members.onnx_runtime import GRAPH, open_graph
 from streamjury.text.idioms import gloss
+from streamjury.text.sampling import sample
 from streamjury.text.tokens import FIELD, STYLE, Tokens
 
 PIECES = "tokenizer.json"
@@ -26,13 +27,14 @@ class Pieces:
         return np.array(encoding.ids, np.int32)
 
     def of_tokens(self, tokens: Tokens) -> list[Array]:
+        tokens = sample(tokens, self._limit * 3 // 4)  # a word is often more than one piece
         return [self.of_text(self._spelled_out(tokens, text)) for text in range(tokens.size)]
 
     def _spelled_out(self, tokens: Tokens, text: int) -> str:
         """Hashtags come split and emoji named, which the encoder's own tokeniser cannot do."""
         words = [
             gloss(tokens.as_written(token))
-            for token in tokens.span(text)[: 2 * self._limit]
+            for token in tokens.span(text)
             if tokens.kinds[token] not in (FIELD, STYLE)
         ]
         return " ".join(words)

@@ -2,21 +2,41 @@
 
 import numpy as np
 
-from streamjury.kernels import Array, kernel
+from streamjury.kernels import Array, inlined, kernel
 from streamjury.text.keys import MISSING
+
+# From this many columns on, a row is worth the set-up of a vector loop.
+_WIDE = 8
 
 
 @kernel
 def sum_rows(table: Array, rows: Array, weights: Array, bounds: Array) -> Array:
     """For each run, the weighted sum of its rows. MISSING rows add nothing."""
     sums = np.zeros((len(bounds) - 1, table.shape[1]), np.float32)
+    found, shares = np.empty(len(rows), np.uint32), np.empty(len(rows), np.float32)
     for run in range(len(sums)):
-        for at in range(bounds[run], bounds[run + 1]):
-            row, weight = rows[at], weights[at]
-            if row != MISSING and weight != 0:
+        count = _gather(rows, weights, bounds[run], bounds[run + 1], found, shares)
+        if table.shape[1] < _WIDE:
+            for column in range(table.shape[1]):
+                total = np.float32(0)
+                for at in range(count):
+                    total += shares[at] * table[found[at], column]
+                sums[run, column] = total
+        else:
+            for at in range(count):
                 for column in range(table.shape[1]):
-                    sums[run, column] += weight * table[row, column]
+                    sums[run, column] += shares[at] * table[found[at], column]
     return sums
+
+
+@inlined
+def _gather(rows: Array, weights: Array, start: int, end: int, found: Array, shares: Array) -> int:
+    """Copy the rows that count, and their weights, with no branch to mispredict."""
+    count = 0
+    for at in range(start, end):
+        found[count], shares[count] = rows[at], weights[at]
+        count += (rows[at] != MISSING) & (weights[at] != 0)
+    return count
 
 
 @kernel

@@ -1,6 +1,7 @@
 """The first pass of the tokeniser: each character's class and its plain, lower-case form."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -31,8 +32,8 @@ _BY_RANGE = [
 _ALIKE = {"‘": "'", "’": "'", "ʼ": "'", "`": "'", "“": '"', "”": '"', "«": '"', "»": '"', "ñ": "ñ"}
 
 
-def normalise(text: str) -> str:
-    return text if text.isascii() else unicodedata.normalize("NFKC", text)
+def normalise(texts: Sequence[str]) -> list[str]:
+    return [text if text.isascii() else unicodedata.normalize("NFKC", text) for text in texts]
 
 
 @cache

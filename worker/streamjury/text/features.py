@@ -62,7 +62,7 @@ def term_weights(keys: Array, bounds: Array) -> Array:
     for run in range(len(bounds) - 1):
         start, end = bounds[run], bounds[run + 1]
         for at in range(start, end):
-            slot = home(keys[at], size)
+            slot = home(keys[at], size, 0)
             while firsts[slot] >= start and keys[firsts[slot]] != keys[at]:
                 slot = (slot + 1) & (size - 1)
             if firsts[slot] < start:

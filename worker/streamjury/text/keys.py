@@ -9,6 +9,7 @@ from streamjury.kernels import Array, inlined, kernel
 SEED = 0x811C9DC5
 MISSING = -1
 _ROW_BITS = 31
+_MOST_MOVES = 500
 
 
 def pack(texts: Sequence[str]) -> tuple[Array, Array]:
@@ -44,33 +45,47 @@ def pair_key(first: int, second: int) -> int:
 
 
 @inlined
-def home(key: int, size: int) -> int:
-    """Where probing starts in a table whose size is a power of two."""
-    return ((np.int64(key) * 0x2545F4914F6CDD1D) >> 32) & (size - 1)  # type: ignore[return-value]
+def home(key: int, size: int, nest: int) -> int:
+    """One of the key's two places in a table whose size is a power of two."""
+    multiplier = 0x5851F42D4C957F2D if nest else 0x2545F4914F6CDD1D
+    return ((np.int64(key) * multiplier) >> 32) & (size - 1)  # type: ignore[return-value]
 
 
 @inlined
 def find(index: Array, key: int) -> int:
-    """The key's row, or MISSING."""
-    at = home(key, len(index))
-    while index[at] != MISSING and index[at] >> _ROW_BITS != key:
-        at = (at + 1) & (len(index) - 1)
-    return MISSING if index[at] == MISSING else index[at] & ((1 << _ROW_BITS) - 1)
+    """The key's row, or MISSING. Reading both places costs less than a mispredicted branch."""
+    first, second = index[home(key, len(index), 0)], index[home(key, len(index), 1)]
+    row_after = (first >> _ROW_BITS == key) * first | (second >> _ROW_BITS == key) * second
+    return (row_after & ((1 << _ROW_BITS) - 1)) - 1
 
 
 @kernel
 def build_index(keys: Array) -> Array:
-    """Open addressing, with a key and its row in one slot so that a look-up is one read."""
+    """A cuckoo hash table. A slot holds a key and its row plus one. Of equal keys, the first."""
     size = 64
-    while size < 2 * len(keys):
+    while size < 2.2 * len(keys):
         size *= 2
-    index = np.full(size, MISSING, np.int64)
-    for row in range(len(keys)):
-        at = home(keys[row], size)
-        while index[at] != MISSING:
-            at = (at + 1) & (size - 1)
-        index[at] = np.int64(keys[row]) << _ROW_BITS | row
+    index, row = np.zeros(size, np.int64), 0
+    while row < len(keys):
+        known = find(index, keys[row]) != MISSING
+        if known or _settle(index, np.int64(keys[row]) << _ROW_BITS | row + 1):
+            row += 1
+        else:
+            index, row = np.zeros(2 * len(index), np.int64), 0
     return index
+
+
+@kernel
+def _settle(index: Array, entry: int) -> bool:
+    """Put the entry in, and each one that it turns out in its other place. False if none fits."""
+    at = home(entry >> _ROW_BITS, len(index), 0)
+    for _ in range(_MOST_MOVES):
+        index[at], entry = entry, index[at]
+        if entry == 0:
+            return True
+        first = home(entry >> _ROW_BITS, len(index), 0)
+        at = home(entry >> _ROW_BITS, len(index), 1) if first == at else first
+    return False
 
 
 @kernel

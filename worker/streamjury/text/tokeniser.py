@@ -29,7 +29,7 @@ class Tokeniser:
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
         spellings, idiom_index, idiom_table = _idioms()
-        points, bounds = pack([normalise(text) for text in texts])
+        points, bounds = pack(normalise(texts))
         written, plain, classes, bounds = fold(points, bounds, character_table(), spellings)
         spans = split(plain, classes, bounds, idiom_index)
         made, bounds = _resolve(

@@ -53,6 +53,14 @@ class Tokens(NamedTuple):
         chosen = np.flatnonzero(mask)
         return self._take(chosen, np.searchsorted(chosen, self.bounds))
 
+    def followed_by(self, more: "Tokens") -> "Tokens":
+        moved = more._replace(
+            starts=more.starts + len(self.plain),
+            ends=more.ends + len(self.plain),
+            bounds=more.bounds[1:] + len(self.keys),
+        )
+        return Tokens(*map(np.concatenate, zip(self, moved, strict=True)))
+
     def _take(self, chosen: Array, bounds: Array) -> "Tokens":
         keys, rows, kinds, negated, starts, ends = (column[chosen] for column in self[:6])
         return Tokens(keys, rows, kinds, negated, starts, ends, bounds, self.plain, self.written)

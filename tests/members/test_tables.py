@@ -1,0 +1,83 @@
+"""A compiled table must score as the model that it was compiled from."""
+
+import numpy as np
+import pytest
+import tensorflow as tf
+from hypothesis import given
+from hypothesis import strategies as st
+
+from made_up import tweets
+from streamjury.members.member import Parts
+from streamjury.members.static import Static, pool
+from streamjury.members.tables import dense, sum_rows
+from streamjury.text.keys import MISSING
+from streamjury_training.corpus import build_corpus
+from streamjury_training.linear import fit_svm
+from streamjury_training.members import ngram
+from streamjury_training.neural.pooling_network import PoolingNetwork
+from streamjury_training.recipe import Recipe
+
+random = np.random.default_rng(0)
+runs = st.lists(st.lists(st.tuples(st.integers(MISSING, 4), st.booleans()), max_size=6), max_size=4)
+
+
+def flat(runs):
+    rows = np.array([row for run in runs for row, _ in run], np.int32)
+    flags = np.array([flag for run in runs for _, flag in run], bool)
+    return rows, flags, np.cumsum([0, *map(len, runs)])
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    texts, labels = tweets(120)
+    texts = [f"{text} not {text} greatzq{row}x" for row, text in enumerate(texts)]
+    return build_corpus(Recipe("tweets", lang="en"), texts, labels)
+
+
+@given(runs)
+def test_sum_rows(runs):
+    table = random.normal(size=(5, 3)).astype(np.float32)
+    rows, doubled, bounds = flat(runs)
+    sums = sum_rows(table, rows, 1 + doubled.astype(np.float32), bounds)
+    for found, run in zip(sums, runs, strict=True):
+        expected = sum((1 + twice) * table[row] for row, twice in run if row != MISSING)
+        assert np.allclose(found, expected, atol=1e-5)
+
+
+@given(runs)
+def test_pool(runs):
+    table = random.integers(0, 256, (10, 3), np.uint8)
+    for found, run in zip(pool(table, *flat(runs)), runs, strict=True):
+        rows = [table[row + 5 * negated] for row, negated in run if row != MISSING] or [[0, 0, 0]]
+        assert np.allclose(found, [*np.max(rows, 0), *np.mean(rows, 0)])
+
+
+def test_dense():
+    inputs, weights, bias = (random.normal(size=s).astype(np.float32) for s in [(4, 9), (9, 3), 3])
+    assert np.allclose(dense(inputs, weights, bias), inputs @ weights + bias, atol=1e-5)
+
+
+def test_ngram_scores_as_its_svm_with_known_and_unknown_words(corpus, monkeypatch):
+    decisions = []
+
+    def watched(features, *rest):
+        svm = fit_svm(features, *rest)
+        decisions.append(svm(features))
+        return svm
+
+    monkeypatch.setattr(ngram, "fit_svm", watched)
+    member = ngram.NgramFitter(corpus).fit(np.arange(120))
+    assert (corpus.tokens.rows == MISSING).sum() == 120
+    assert np.allclose(member.score(corpus.tokens), decisions[0], atol=2e-3)
+
+
+def test_static_scores_as_its_network(corpus):
+    vectors = random.normal(size=(len(corpus.vocabulary), 8)).astype(np.float32)
+    network = PoolingNetwork(vectors, 3, seed=0)
+    known = corpus.tokens.keep(corpus.tokens.rows != MISSING)
+    rows = known.rows + len(vectors) * known.negated
+    texts = np.repeat(np.arange(known.size), np.diff(known.bounds))
+    expected = network.logits(tf.constant(vectors), rows, texts, known.size)
+    served = Static(Parts(network.compile())).score(corpus.tokens)
+    assert np.ptp(expected) > 1
+    assert np.allclose(served, expected, atol=0.05)

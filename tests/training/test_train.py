@@ -1,0 +1,117 @@
+"""`train` and `evaluate`, as a user runs them."""
+
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+import streamjury
+from made_up import tweets, write_rows
+from small_lexicons import write_lexicons
+from streamjury.cli import app
+from streamjury.errors import DataError, ModelError, SettingsError
+from streamjury_training.neural import pretrained
+
+pytestmark = pytest.mark.usefixtures("own_cache")
+SCORES = ("accuracy", "macro_precision", "macro_recall", "macro_f1")
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture
+def train(tmp_path):
+    def train(*options, rows=None, kind="tweets", out="model"):
+        data = write_rows(tmp_path / "train.jsonl", *(rows or tweets(150)))
+        result = run("train", kind, "--data", data, "--out", tmp_path / out, *options)
+        assert result.exit_code == 0, result.output
+        train.said = result.stderr
+        return streamjury.load(tmp_path / out)
+
+    return train
+
+
+def test_fast_learns_and_evaluate_scores_each_member(train, tmp_path, tiny_encoder):
+    lexicons = write_lexicons(tmp_path / "lexicons")
+    model = train("--encoder", tiny_encoder, "--lexicons", lexicons)
+    unseen = write_rows(tmp_path / "test.jsonl", *tweets(60, seed=1))
+    report = json.loads(
+        run("evaluate", "--model", tmp_path / "model", "--data", unseen, "--json").stdout
+    )
+    assert (model.lang, model.labels) == ("en", ["N", "NEU", "P"])
+    assert all(report[name] > 0.95 for name in SCORES)
+    assert report["members"].keys() == model.jury.members.keys()
+    assert len(report["members"]) >= 2
+    assert all(0 < own[name] <= 1 for own in report["members"].values() for name in SCORES)
+
+
+def test_fast_trains_with_no_encoder_and_no_lexicon_and_says_so(train, monkeypatch):
+    monkeypatch.setitem(pretrained.ENGLISH, "tweets", "not a name")
+    assert not {"static", "lexicon"} & train().jury.members.keys()
+    assert "Training without static" in train.said
+    assert "Training without lexicon" in train.said
+
+
+@pytest.mark.parametrize("validated", [False, True])
+def test_a_costly_member_goes_behind_the_cascade(train, tmp_path, tiny_encoder, validated):
+    val = ["--val", write_rows(tmp_path / "val.jsonl", *tweets(45, seed=1))] * validated
+    model = train("--members", "ngram,encoder", "--encoder", tiny_encoder, *val)
+    model.warm_up()
+    unsure, sure = model.classify(["the train", "love great good excellent"], explain=True)
+    assert list(unsure.members) == ["ngram", "encoder"]
+    assert (sure.label, sure.members) == ("P", {"ngram": "P"})
+
+
+def test_the_same_data_and_seed_give_the_same_model(train):
+    options = ("--members", "ngram,centroid", "--combiner", "soft-vote")
+    assert train(*options, out="a/m").id == train(*options, out="b/m").id
+
+
+def test_two_labels_and_a_label_with_one_row(train):
+    texts, labels = tweets(8, labels=("P", "N"))
+    two = train("--members", "ngram,centroid", rows=(texts, labels))
+    three = train("--members", "ngram,centroid", rows=([*texts, "a meeting"], [*labels, "rare"]))
+    for model in (two, three):
+        assert [verdict.label for verdict in model.classify(texts)] == labels
+
+
+def test_the_language_is_detected(train):
+    texts = [f"{start} número {n}" for n in range(9) for start in ("me encanta la", "odio el día")]
+    assert train("--members", "ngram", rows=(texts, ["P", "N"] * 9)).lang == "es"
+
+
+def test_field_names_alone_tell_documents_apart(train):
+    names = ["invoice", "recipe"] * 15
+    texts = [json.dumps({name: f"entry number {row}"}) for row, name in enumerate(names)]
+    model = train("--members", "ngram", kind="documents", rows=(texts, names))
+    verdicts = model.classify([b"<recipe>entry</recipe>", '{"invoice": "entry"}'])
+    assert [(v.label, v.format) for v in verdicts] == [("recipe", "xml"), ("invoice", "json")]
+
+
+@pytest.mark.parametrize(
+    ("options", "rows", "error", "message"),
+    [
+        (["--members", "ngram,oracle"], None, SettingsError, "no member 'oracle'"),
+        (["--combiner", "dice"], None, SettingsError, "no combiner 'dice'"),
+        (["--members", "lexicon"], None, DataError, "--lexicons"),
+        (["--preset", "paper"], None, DataError, "SentiWordNet"),
+        ([], (["a", "b"], ["P", "P"]), DataError, "two labels"),
+        (["--members", "ngram"], (["a", "a"], ["P", "N"]), DataError, "same text"),
+    ],
+)
+def test_what_cannot_be_trained_is_named(train, options, rows, error, message):
+    with pytest.raises(error, match=message):
+        train(*options, rows=rows)
+
+
+def test_a_folder_of_other_files_is_never_replaced(train, tmp_path):
+    with pytest.raises(ModelError, match="not by a model"):
+        train(out=".")
+    assert (tmp_path / "train.jsonl").exists()
+
+
+def test_evaluate_refuses_data_with_none_of_the_model_s_labels(tmp_path):
+    data = write_rows(tmp_path / "a.jsonl", ["good"], ["positive"])
+    with pytest.raises(DataError, match=r"positive.*NEU"):
+        run("evaluate", "--model", "sentiment-en", "--data", data)

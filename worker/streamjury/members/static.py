@@ -1,0 +1,41 @@
+"""`static`: word vectors distilled from an encoder, pooled, under a small head."""
+
+import numpy as np
+
+from streamjury.kernels import Array, kernel
+from streamjury.members.member import Member
+from streamjury.members.tables import dense
+from streamjury.text.keys import MISSING
+from streamjury.text.tokens import Tokens
+
+
+class Static(Member):
+    """The table has a row of bytes for each word, and then one for each word under a negation."""
+
+    def score(self, tokens: Tokens) -> Array:
+        arrays = self.parts.arrays
+        pooled = pool(arrays["words"], tokens.rows, tokens.negated, tokens.bounds)
+        hidden = np.maximum(dense(pooled, arrays["hidden"], arrays["hidden_bias"]), 0)
+        return dense(hidden, arrays["output"], arrays["output_bias"])
+
+
+@kernel
+def pool(table: Array, rows: Array, negated: Array, bounds: Array) -> Array:
+    """For each text, the maximum of its words' rows and then their mean."""
+    words, width = len(table) // 2, table.shape[1]
+    pooled = np.empty((len(bounds) - 1, 2 * width), np.float32)
+    highest, total = np.empty(width, np.int32), np.empty(width, np.int32)
+    for text in range(len(pooled)):
+        highest[:], total[:], count = 0, 0, 0
+        for token in range(bounds[text], bounds[text + 1]):
+            if rows[token] != MISSING:
+                row, count = rows[token] + words * negated[token], count + 1
+                for column in range(width):
+                    value = np.int32(table[row, column])
+                    highest[column] = max(highest[column], value)
+                    total[column] += value
+        share = np.float32(1 / max(count, 1))
+        for column in range(width):
+            pooled[text, column] = highest[column]
+            pooled[text, width + column] = np.float32(total[column]) * share
+    return pooled
