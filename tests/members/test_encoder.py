@@ -4,7 +4,6 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 import pytest
-import tensorflow as tf
 from huggingface_hub import hf_hub_download
 
 from made_up import tweets
@@ -12,12 +11,13 @@ from streamjury.errors import DataError
 from streamjury.members.encoder import Pieces
 from streamjury.members.onnx_runtime import open_graph
 from streamjury_training.corpus import build_corpus
+from streamjury_training.linear import Linear
 from streamjury_training.members.encoder import EncoderFitter
 from streamjury_training.members.fitter import NotAtHand
 from streamjury_training.members.static import StaticFitter
 from streamjury_training.neural import fine_tune
 from streamjury_training.neural.bert import Bert, embed
-from streamjury_training.neural.export import to_int8, to_onnx
+from streamjury_training.neural.bert_graph import bert_graph
 from streamjury_training.neural.pretrained import find_encoder
 from streamjury_training.recipe import Recipe
 
@@ -53,7 +53,8 @@ def test_a_padded_batch_gives_the_published_model_s_vectors(minilm):
 
 def test_the_int8_graph_stays_close_to_the_published_model(minilm):
     bert, texts, expected = minilm
-    graph = open_graph(to_int8(to_onnx(bert.one, [tf.TensorSpec([None], tf.int32, "pieces")])))
+    identity = Linear(np.eye(bert.width, dtype=np.float32), np.zeros(bert.width, np.float32))
+    graph = open_graph(bert_graph(bert, identity))
     for text, wanted in zip(texts, expected, strict=True):
         assert np.corrcoef(graph.run(None, {"pieces": text})[0][0], wanted)[0, 1] > 0.97
 
@@ -78,17 +79,19 @@ def test_an_interrupted_run_goes_on_to_the_same_weights(tiny_encoder, tmp_path, 
     assert len(done) == 6 * 96 // fine_tune.BATCH
 
 
-def test_static_learns_a_word_from_unlabelled_texts(tiny_encoder):
-    made_up = {"P": "zorblat", "N": "quixnar", "NEU": "plemto"}
-    texts, labels = tweets(900, seed=2)
-    more = [f"{text} {made_up[label]}" for text, label in zip(texts, labels, strict=True)]
-    corpus = corpus_for(tiny_encoder, unlabelled=more)
-    fitter = StaticFitter(corpus)
-    # The tiny encoder knows none of the three, so each needs a vector of its own.
-    rows = [corpus.vocabulary.words.index(word) for word in made_up.values()]
-    fitter._vectors[rows] = np.random.default_rng(0).normal(0, 2, (3, 32))
-    scores = fitter.fit(np.arange(96)).score(corpus.vocabulary.tokeniser()(list(made_up.values())))
-    assert [corpus.labels[vote] for vote in scores.argmax(1)] == list(made_up)
+def test_unlabelled_texts_bring_static_closer_to_the_frozen_encoder(tiny_encoder):
+    texts, labels = tweets(12)
+    more, unseen = tweets(2000, seed=1)[0], tweets(300, seed=2)[0]
+
+    def votes(kind, fitter, unlabelled=()):
+        recipe = Recipe(kind, lang="en", encoder=str(tiny_encoder))
+        corpus = build_corpus(recipe, texts, labels, unlabelled)
+        member = fitter(corpus).fit(np.arange(12))
+        return member.score(corpus.vocabulary.tokeniser()(unseen)).argmax(1)
+
+    frozen = votes("documents", EncoderFitter)
+    alone, taught = votes("tweets", StaticFitter), votes("tweets", StaticFitter, more)
+    assert np.mean(taught == frozen) > np.mean(alone == frozen) + 0.1
 
 
 def test_an_encoder_folder_that_lacks_a_file_is_named(tiny_encoder, tmp_path):

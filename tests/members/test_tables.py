@@ -79,5 +79,5 @@ def test_static_scores_as_its_network(corpus):
     texts = np.repeat(np.arange(known.size), np.diff(known.bounds))
     expected = network.logits(tf.constant(vectors), rows, texts, known.size)
     served = Static(Parts(network.compile())).score(corpus.tokens)
-    assert np.ptp(expected) > 1
-    assert np.allclose(served, expected, atol=0.05)
+    assert np.ptp(expected) > 0.5
+    assert np.allclose(served, expected, atol=0.02)

@@ -33,8 +33,11 @@ def test_a_changed_setting_changes_the_id(folder):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda f: (f / "ngram.safetensors").write_bytes(b"x"), "ngram.safetensors does not match"),
-        (lambda f: (f / "ngram.safetensors").unlink(), "ngram.safetensors: No such file"),
+        (
+            lambda f: (f / "static.safetensors").write_bytes(b"x"),
+            "static.safetensors does not match",
+        ),
+        (lambda f: (f / "static.safetensors").unlink(), "static.safetensors: No such file"),
         (lambda f: (f / "manifest.json").write_text("{"), "damaged"),
         (lambda f: (f / "manifest.json").unlink(), "no model at .*sentiment-en"),
         (lambda f: edit_manifest(f, lambda m: m.pop("labels")), "wrong at 'labels'"),

@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streamjury.text.features import gram_keys, pair_keys, term_weights
+from streamjury.text.features import gram_keys, pair_keys, term_weights, word_weights
 from streamjury.text.keys import MISSING, build_index, find_all, keys_of, pack
+from streamjury.text.tokeniser import Tokeniser
 
 keys = st.integers(0, 2**32 - 1)
 runs = st.lists(st.lists(st.integers(2, 6) | keys, max_size=12), max_size=5)
@@ -64,3 +65,9 @@ def test_pair_keys_stand_for_neighbours_within_a_text(runs):
 def test_a_negated_word_is_a_feature_of_its_own():
     pairs, bounds = pair_keys(np.array([7, 7], np.uint32), np.array([True, False]), np.arange(3))
     assert (len(pairs), bounds.tolist()) == (1, [0, 1, 1])
+
+
+def test_the_lead_of_a_text_and_of_each_field_is_favoured():
+    tokens = Tokeniser(keys_of([]))(["a b \x1ffield c", "d"])
+    fading = 1 + 3 * 0.96
+    assert word_weights(tokens, 3.0).tolist() == pytest.approx([4, fading, 4, fading, 4])

@@ -35,6 +35,7 @@ def words(text):
         ("worstairlineever", "worstairlineever"),
         ("soooo happyyyy goooood loooove", "so happy good love <stretched>"),
         ("holaaaa guapoooo", "hola guapo <stretched>"),
+        ("a1000 #class2000 sooo111", "a1000 class 2000 so111 <stretched>"),
         ("so HAPPY", "so happy <shouted>"),
         ("hahaha JAJAJAJ jejeje xD ha hija", "haha haha haha haha ha hija"),
         (":-))) :( ;D <3 good:) -_-", ":) :( :d <3 good :) :/"),

@@ -89,6 +89,13 @@ def test_field_names_alone_tell_documents_apart(train):
     assert [(v.label, v.format) for v in verdicts] == [("recipe", "xml"), ("invoice", "json")]
 
 
+def test_a_document_on_none_of_the_topics_is_uncertain(train):
+    model = train("--members", "ngram", kind="documents", rows=tweets(300, labels=("P", "N")))
+    usual, other = (tweets(100, seed=1, labels=labels)[0] for labels in (("P", "N"), ("NEU",)))
+    assert sum(verdict.uncertain for verdict in model.classify(usual)) < 15
+    assert sum(verdict.uncertain for verdict in model.classify(other)) > 90
+
+
 @pytest.mark.parametrize(
     ("options", "rows", "error", "message"),
     [

@@ -3,16 +3,18 @@
 from streamjury_training.corpus import Corpus
 from streamjury_training.lexicons.catalogue import STOP_WORDS, Shelf
 from streamjury_training.lexicons.word_lists import listed_words
+from streamjury_training.spelling import plain
+from streamjury_training.vocabulary import common_words
 
-_COMMONEST = 60
+_COMMONEST = 100
 
 
 def stop_words(corpus: Corpus) -> set[str]:
-    """The lexicon folder's list, or else the commonest words, as the tokeniser spells them."""
+    """The lexicon folder's list, or the language's commonest words: the data's tell its topics."""
     shelf, recipe = Shelf.of(corpus), corpus.recipe
     if recipe.preset == "paper" and recipe.kind == "tweets":
         if not recipe.members or "lexicon" in recipe.members:
             shelf.demand_for_paper()  # so that one message names all that is missing
         shelf.demand([(STOP_WORDS,)], "--preset paper")
-    commonest = [word for word in corpus.vocabulary.words[:_COMMONEST] if word.isalpha()]
-    return set(listed_words(shelf, STOP_WORDS) or commonest)
+    listed = listed_words(shelf, STOP_WORDS)
+    return set(listed or map(plain, common_words(corpus.lang)[:_COMMONEST]))

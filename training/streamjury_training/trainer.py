@@ -59,7 +59,7 @@ def train(
         labels=corpus.labels,
         vocabulary=keys_of(corpus.vocabulary.words),
         jury=Jury(first, cascade),
-        doubt=fit_doubt(corpus),
+        doubt=fit_doubt(corpus, heldout.of(members)),
         training={
             "preset": recipe.preset,
             "rows": len(examples.texts),

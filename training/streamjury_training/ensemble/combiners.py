@@ -7,13 +7,13 @@ from scipy.optimize import minimize
 from scipy.special import softmax as plain_softmax
 
 from streamjury.ensemble.calibration import softmax
-from streamjury.ensemble.combiners import COMBINERS, Combiner
+from streamjury.ensemble.combiners import COMBINERS, Combiner, SoftVote, Stacking, Vote
 from streamjury.errors import SettingsError
 from streamjury.members.member import Parts
 from streamjury_training.ensemble.calibration import fit_temperature
 from streamjury_training.ensemble.heldout import Heldout
 from streamjury_training.ensemble.stacking import fit_meta_model
-from streamjury_training.metrics import log_loss
+from streamjury_training.metrics import calibration_error, log_loss
 
 SCALE = {"N+": -2, "N": -1, "NEU": 0, "P": 1, "P+": 2, "NONE": None}
 _TIES = {"vote-neu": "NEU", "vote-none": "NONE"}
@@ -21,12 +21,16 @@ _TIES = {"vote-neu": "NEU", "vote-none": "NONE"}
 
 def fit_combiner(name: str, heldout: Heldout, labels: list[str]) -> Combiner:
     settings = {"name": name, **tie_break(name, labels)}
-    arrays = {}
     if name == "stacking":
-        arrays = fit_meta_model(heldout)._asdict()
-    else:
-        settings |= _soft_vote(heldout)
-    return calibrated(COMBINERS[name](Parts(arrays, settings)), heldout)
+        return calibrated(Stacking(Parts(fit_meta_model(heldout)._asdict(), settings)), heldout)
+    settings |= _soft_vote(heldout)
+    if name == "soft-vote":
+        return calibrated(SoftVote(Parts(settings=settings)), heldout)
+    votes = (Vote(Parts(settings=settings | {"flattening": by})) for by in (2, 4, 8, 16, 32))
+    return min(
+        (calibrated(vote, heldout) for vote in votes),
+        key=lambda vote: calibration_error(heldout.targets, vote.probabilities(heldout.columns)),
+    )
 
 
 def calibrated(combiner: Combiner, heldout: Heldout) -> Combiner:

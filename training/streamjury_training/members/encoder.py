@@ -2,7 +2,6 @@
 
 import keras
 import numpy as np
-import tensorflow as tf
 
 from streamjury.kernels import Array
 from streamjury.members.encoder import PIECES, Encoder, Pieces
@@ -10,11 +9,11 @@ from streamjury.members.member import Parts
 from streamjury.members.onnx_runtime import GRAPH
 from streamjury_training.cache import Slot
 from streamjury_training.corpus import Corpus
-from streamjury_training.linear import fit_logistic
+from streamjury_training.linear import Linear, fit_logistic
 from streamjury_training.members.fitter import Fitter
 from streamjury_training.neural.bert import Bert
+from streamjury_training.neural.bert_graph import bert_graph
 from streamjury_training.neural.distil import MAX_PIECES, encoded_texts
-from streamjury_training.neural.export import to_int8, to_onnx
 from streamjury_training.neural.fine_tune import RATE, fine_tune
 from streamjury_training.neural.pretrained import find_encoder
 
@@ -34,30 +33,23 @@ class EncoderFitter(Fitter):
         bert = Bert(pretrained, int(_FROZEN_SHARE * pretrained.config["num_hidden_layers"]))
         head = self._fit_head(rows)
         if self.corpus.recipe.kind == "tweets":
-            self._fine_tune(bert, head, rows)
-        graph = to_onnx(
-            lambda pieces: head(bert.one(pieces)), [tf.TensorSpec([None], tf.int32, "pieces")]
-        )
+            head = self._fine_tune(bert, head, rows)
         return Encoder(
             Parts(
                 settings={"max_pieces": MAX_PIECES, "pretrained": pretrained.name},
-                files={GRAPH: to_int8(graph), PIECES: pretrained.pieces},
+                files={GRAPH: bert_graph(bert, head), PIECES: pretrained.pieces},
             )
         )
 
-    def _fit_head(self, rows: Array) -> keras.Layer:
+    def _fit_head(self, rows: Array) -> Linear:
         """A head that already fits keeps the first steps from wrecking the encoder."""
         corpus, labels = self.corpus, len(self.corpus.labels)
         most, cost = _HEADS[corpus.recipe.kind]
         rows = np.random.default_rng(0).permutation(rows)[:most]
         vectors = encoded_texts(corpus.tokens.select(rows), self._pretrained)
-        linear = fit_logistic(vectors, corpus.targets[rows], corpus.weights(rows), labels, cost)
-        head = keras.layers.Dense(labels)
-        head.build((None, vectors.shape[1]))
-        head.set_weights(list(linear))
-        return head
+        return fit_logistic(vectors, corpus.targets[rows], corpus.weights(rows), labels, cost)
 
-    def _fine_tune(self, bert: Bert, head: keras.Layer, rows: Array) -> None:
+    def _fine_tune(self, bert: Bert, start: Linear, rows: Array) -> Linear:
         corpus, pretrained, seed = self.corpus, self._pretrained, self.corpus.recipe.seed
         texts = Pieces(pretrained.pieces, MAX_PIECES).of_tokens(corpus.tokens.select(rows))
         targets, weights = corpus.targets[rows], corpus.weights(rows).astype(np.float32)
@@ -66,4 +58,8 @@ class EncoderFitter(Fitter):
             f"{pretrained.identity} {RATE} {_FROZEN_SHARE} {seed}",
             *(array.tobytes() for array in (np.concatenate(texts), targets, weights)),
         )
+        head = keras.layers.Dense(len(start.bias))
+        head.build((None, bert.width))
+        head.set_weights(list(start))
         fine_tune(bert, head, texts, targets, weights, seed, checkpoint)
+        return Linear(*head.get_weights())

@@ -8,7 +8,7 @@ from scipy import sparse
 from streamjury.kernels import Array
 from streamjury.members.member import Parts
 from streamjury.members.ngram import Ngram, spell
-from streamjury.text.features import gram_keys, pair_keys, term_weights
+from streamjury.text.features import gram_keys, pair_keys, term_weights, word_weights
 from streamjury.text.keys import MISSING, build_index, find_all, pack
 from streamjury_training.corpus import Corpus
 from streamjury_training.linear import fit_svm
@@ -21,17 +21,18 @@ MOST_FEATURES = 250_000
 class Settings(NamedTuple):
     pairs: float  # the weight of a pair beside a word's
     spelling: float  # the length of a word's vector of character n-grams
+    lead: float  # the favour of the first words, where titles are
     cost: float
 
 
-SETTINGS = {"tweets": Settings(0.6, 8.0, 0.2), "documents": Settings(0.5, 4.0, 2.0)}
+SETTINGS = {"tweets": Settings(0.6, 8.0, 0.0, 0.2), "documents": Settings(1.0, 4.0, 3.0, 2.0)}
 
 
 class NgramFitter(Fitter):
     def __init__(self, corpus: Corpus) -> None:
         super().__init__(corpus)
         self._settings = SETTINGS[corpus.recipe.kind]
-        tokens, weights = corpus.tokens, term_weights(corpus.tokens.keys, corpus.tokens.bounds)
+        tokens, weights = corpus.tokens, word_weights(corpus.tokens, self._settings.lead)
 
         # A term is a word of the vocabulary or, after those, an unknown word of the corpus.
         unknown = np.flatnonzero(tokens.rows == MISSING)
@@ -89,7 +90,7 @@ class NgramFitter(Fitter):
             "gram_keys": self._gram_keys[kept_grams],
             "bias": svm.bias,
         }
-        return Ngram(Parts(arrays, {"spelling": settings.spelling}))
+        return Ngram(Parts(arrays, {"spelling": settings.spelling, "lead": settings.lead}))
 
 
 def _texts_with(matrix: sparse.csr_array) -> Array:

@@ -43,8 +43,10 @@ class StaticFitter(Fitter):
         wanted[rows, corpus.targets[rows]] = corpus.weights(rows)
         if self._encoded:
             labelled, pupils = self._encoded
+            # On few rows, the usual cost would leave the teacher with next to no opinion.
+            cost = max(_TEACHER_COST, 5 / len(rows))
             teacher = fit_logistic(
-                labelled[rows], corpus.targets[rows], corpus.weights(rows), labels, _TEACHER_COST
+                labelled[rows], corpus.targets[rows], corpus.weights(rows), labels, cost
             )
             wanted[len(labelled) :] = softmax(teacher(pupils), axis=1)
             rows = np.concatenate([rows, np.arange(len(labelled), len(wanted))])

@@ -43,11 +43,7 @@ class Bert(keras.layers.Layer):
         hidden = self._encode(tf.maximum(pieces, 0), (mask[:, None, None, :] - 1) * 1e4, training)
         return tf.reduce_sum(hidden * mask[..., None], 1) / tf.reduce_sum(mask, 1, keepdims=True)
 
-    def one(self, pieces: tf.Tensor) -> tf.Tensor:
-        """One text, as it is served: no padding, so no mask."""
-        return tf.reduce_mean(self._encode(pieces[None], None, False), 1)
-
-    def _encode(self, pieces: tf.Tensor, bias: tf.Tensor | None, training: bool) -> tf.Tensor:
+    def _encode(self, pieces: tf.Tensor, bias: tf.Tensor, training: bool) -> tf.Tensor:
         positions = tf.range(tf.shape(pieces)[1]) + self.first_position
         hidden = self._norm(
             tf.gather(self.named["embeddings.word_embeddings.weight"], pieces)
@@ -65,9 +61,7 @@ class Bert(keras.layers.Layer):
             hidden = self._add(hidden, inner, f"{layer}.output", noisy)
         return tf.reshape(hidden, shape)
 
-    def _attend(
-        self, hidden: tf.Tensor, shape: tf.Tensor, bias: tf.Tensor | None, name: str
-    ) -> tf.Tensor:
+    def _attend(self, hidden: tf.Tensor, shape: tf.Tensor, bias: tf.Tensor, name: str) -> tf.Tensor:
         size = self.width // self.heads
         query, key, value = (
             tf.transpose(
@@ -77,7 +71,7 @@ class Bert(keras.layers.Layer):
             for part in ("query", "key", "value")
         )
         scores = tf.matmul(query, key, transpose_b=True) * size**-0.5
-        attended = tf.matmul(tf.nn.softmax(scores if bias is None else scores + bias), value)
+        attended = tf.matmul(tf.nn.softmax(scores + bias), value)
         return tf.reshape(tf.transpose(attended, [0, 2, 1, 3]), [-1, self.width])
 
     def _add(self, hidden: tf.Tensor, update: tf.Tensor, name: str, noisy: bool) -> tf.Tensor:

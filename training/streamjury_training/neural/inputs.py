@@ -10,16 +10,12 @@ from streamjury.text.keys import MISSING
 from streamjury.text.tokens import NUMBER, PUNCTUATION, STYLE
 from streamjury_training.corpus import Corpus
 from streamjury_training.lemmas import lemmas
-from streamjury_training.lexicons.catalogue import STOP_WORDS, Shelf
-from streamjury_training.lexicons.word_lists import listed_words
 from streamjury_training.matrices import inverse_frequency
 from streamjury_training.recipe import Vectors
-from streamjury_training.spelling import plain
-from streamjury_training.vocabulary import common_words
+from streamjury_training.stop_words import stop_words
 from streamjury_training.word_vectors import word_vectors
 
 _FEWEST_TEXTS = 2
-_COMMONEST = 100
 
 
 class Inputs:
@@ -75,7 +71,7 @@ def _normal_forms(corpus: Corpus) -> Array:
     words = corpus.vocabulary.words
     if corpus.recipe.kind == "tweets" and corpus.recipe.preset != "paper":
         return np.arange(len(words), dtype=np.int32)
-    left_out, firsts = _stop_words(corpus), dict[str, int]()
+    left_out, firsts = stop_words(corpus), dict[str, int]()
     forms = [
         MISSING if word in left_out else firsts.setdefault(lemma, row)
         for row, (word, lemma) in enumerate(zip(words, lemmas(corpus), strict=True))
@@ -83,12 +79,6 @@ def _normal_forms(corpus: Corpus) -> Array:
     tokens = corpus.tokens
     frame = tokens.rows[np.isin(tokens.kinds, (NUMBER, PUNCTUATION, STYLE))]
     return np.where(np.isin(np.arange(len(words)), frame), MISSING, forms).astype(np.int32)
-
-
-def _stop_words(corpus: Corpus) -> set[str]:
-    """With no list, the language's commonest words. The data's own would include its topics."""
-    listed = listed_words(Shelf.of(corpus), STOP_WORDS)
-    return set(listed or map(plain, common_words(corpus.lang)[:_COMMONEST]))
 
 
 def _unit(vectors: Array) -> Array:

@@ -44,14 +44,14 @@ def find_encoder(corpus: Corpus) -> Pretrained:
     """Training may go on without the default encoder, but not without one that the user names."""
     default = ENGLISH[corpus.recipe.kind] if corpus.lang == "en" else MULTILINGUAL
     try:
-        return _find(corpus.recipe.encoder or default)
+        return open_encoder(corpus.recipe.encoder or default)
     except NotAtHand as lack:
         if corpus.recipe.encoder:
             raise DataError(str(lack)) from lack
         raise
 
 
-def _find(name: str) -> Pretrained:
+def open_encoder(name: str) -> Pretrained:
     folder = Path(name) if Path(name).is_dir() else _download(name)
     if missing := [file for file in _FILES if not (folder / file).is_file()]:
         raise NotAtHand(f"the encoder {name} lacks {', '.join(missing)}; name another by --encoder")

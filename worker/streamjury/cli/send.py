@@ -1,6 +1,3 @@
-import gzip
-import zlib
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +5,7 @@ from typing import Annotated
 import typer
 
 from streamjury.cli.kafka_options import Brokers, Config
-from streamjury.errors import DataError
+from streamjury.intake.lines import read_lines
 
 
 def send(
@@ -31,14 +28,7 @@ def send(
 
 
 def _messages(file: Path) -> Iterator[tuple[str, bytes]]:
-    name = file.name.lower()
-    try:
-        if not name.endswith((".jsonl", ".jsonl.gz")):
-            yield str(file), file.read_bytes()
-            return
-        with gzip.open(file) if name.endswith(".gz") else file.open("rb") as lines:
-            for number, line in enumerate(lines, 1):
-                if line.strip():
-                    yield f"line {number} of {file}", line.removeprefix(BOM_UTF8).rstrip(b"\r\n")
-    except (OSError, EOFError, zlib.error) as error:
-        raise DataError(f"Cannot read {file}: {error}.") from None
+    if file.name.lower().endswith((".jsonl", ".jsonl.gz")):
+        yield from ((f"line {number} of {file}", line) for number, line in read_lines(file))
+    else:
+        yield str(file), file.read_bytes()

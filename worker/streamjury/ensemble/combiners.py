@@ -48,9 +48,9 @@ class Vote(SoftVote):
         logits = super().logits(scores)
         winners = self._winners(np.column_stack([own.argmax(1) for own in scores]), logits)
         # A winner that the soft vote does not back is the first among near equals.
-        overruled = np.flatnonzero(winners != logits.argmax(1))
-        logits[overruled] /= 4
-        logits[overruled, winners[overruled]] = logits[overruled].max(1) + 0.01
+        rows = np.flatnonzero(winners != logits.argmax(1))
+        logits[rows] /= self.parts.settings["flattening"]
+        logits[rows, winners[rows]] = logits[rows].max(1) + 0.01
         return logits
 
     def _winners(self, votes: Array, logits: Array) -> Array:

@@ -12,14 +12,25 @@ from streamjury.text.tokens import EMOTICON, Tokens
 
 @dataclass(frozen=True)
 class Doubt:
-    """Floors that training fits, so that nearly every text like its own data is above them."""
+    """Floors that training fits, so that nearly every text like its own data is above them.
+
+    `likeness` is for the first member's best score. Unlike a probability, that is low when a
+    text is like none of the labels.
+    """
 
     known_share: float
-    confidence: float = 0.0
+    likeness: float | None = None
 
     def uncertain(self, tokens: Tokens, hearing: Hearing) -> Array:
         shares = known_shares(tokens.rows, tokens.kinds, tokens.bounds)
-        return (shares <= self.known_share) | (hearing.probabilities.max(1) < self.confidence)
+        uncertain = shares <= self.known_share
+        if self.likeness is not None:
+            uncertain |= likeness(hearing.scores) < self.likeness
+        return uncertain
+
+
+def likeness(scores: dict[str, Array]) -> Array:
+    return next(iter(scores.values())).max(1)
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 
 from streamjury.kernels import Array, kernel
 from streamjury.members.member import Member, Parts
-from streamjury.text.features import gram_keys, pair_keys, term_weights
+from streamjury.text.features import gram_keys, pair_keys, term_weights, word_weights
 from streamjury.text.keys import MISSING, build_index, find_all
 from streamjury.text.tokens import Tokens
 
@@ -26,7 +26,7 @@ class Ngram(Member):
     def score(self, tokens: Tokens) -> Array:
         sums = np.zeros((tokens.size, self._words.shape[1]), np.float32)
 
-        weights = term_weights(tokens.keys, tokens.bounds)
+        weights = word_weights(tokens, self.parts.settings["lead"])
         _add_rows(sums, self._words, tokens.rows, weights, tokens.bounds)
 
         unknown = np.flatnonzero(tokens.rows == MISSING)

@@ -6,10 +6,12 @@ import numpy as np
 
 from streamjury.kernels import Array, kernel
 from streamjury.text.keys import MISSING, SEED, extend, home, pair_key
+from streamjury.text.tokens import FIELD, Tokens
 
 SHORTEST_GRAM, LONGEST_GRAM = 3, 5
 _LETTERS_READ = 30
 _NEGATION = 1
+_FADE = 0.96  # of a lead's favour, with each token
 
 
 @kernel
@@ -72,3 +74,22 @@ def term_weights(keys: Array, bounds: Array) -> Array:
             if weights[at] > 1:
                 weights[at] = 1 + math.log(weights[at])
     return weights
+
+
+def word_weights(tokens: Tokens, lead: float) -> Array:
+    """Term weights, raised by up to `lead` times near the start of a text or of a field."""
+    weights = term_weights(tokens.keys, tokens.bounds)
+    if lead:
+        _favour_leads(weights, tokens.kinds, tokens.bounds, lead)
+    return weights
+
+
+@kernel
+def _favour_leads(weights: Array, kinds: Array, bounds: Array, lead: float) -> None:
+    for text in range(len(bounds) - 1):
+        favour = lead
+        for token in range(bounds[text], bounds[text + 1]):
+            if kinds[token] == FIELD:
+                favour = lead
+            weights[token] *= 1 + favour
+            favour = favour * _FADE if favour > 1e-3 else 0.0

@@ -35,7 +35,8 @@ def is_laugh(plain: Array, start: int, end: int) -> bool:
 def is_stretched(plain: Array, start: int, end: int) -> bool:
     stretched = False
     for at in range(start + 2, end):
-        stretched |= (plain[at] == plain[at - 1]) & (plain[at] == plain[at - 2])
+        char = plain[at]
+        stretched |= (char == plain[at - 1]) & (char == plain[at - 2]) & (char > ord("9"))
     return stretched
 
 
@@ -69,7 +70,7 @@ def _shorten(word: Array, doubled: int, out: Array) -> int:
         while at + run < len(word) and word[at + run] == word[at]:
             run += 1
         kept = run
-        if run > 2:
+        if run > 2 and word[at] > ord("9"):
             kept, doubled = 1 + (doubled & 1), doubled >> 1
         out[length : length + kept] = word[at]
         at, length = at + run, length + kept
