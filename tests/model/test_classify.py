@@ -64,8 +64,22 @@ def test_each_language_goes_to_its_model_and_one_without_is_uncertain(classify):
 def test_a_named_model_serves_alone_unless_languages_are_named_too(classify):
     alone = classify(BY_LANGUAGE[:2], "--model", "sentiment-es")
     assert ["uncertain" in verdict for verdict in alone] == [True, False]
-    both = classify(BY_LANGUAGE[:2], "--model", "sentiment-es", "--language", "EN=sentiment-en")
+    both = classify(BY_LANGUAGE[:2], "--model", "sentiment-es", "--language", "EN-us=sentiment-en")
     assert [verdict["model"][:12] for verdict in both] == ["sentiment-en", "sentiment-es"]
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "options", "message"),
+    [
+        (b"id;Text\n1;good", "a.txt", [], "looks like a table"),
+        (b"PK\3\4\x14", "a.xlsx", [], "save it as CSV"),
+        (b"id,text\n1,good", "a.csv", ["--id-field", "key"], "no column 'key'"),
+        (b"good", "a.txt", ["--language", "spanish=sentiment-es"], "not a language code"),
+    ],
+)
+def test_a_mistake_is_named(classify, content, name, options, message):
+    with pytest.raises(streamjury.StreamjuryError, match=message):
+        classify(content, *options, name=name)
 
 
 def test_verdicts_fit_the_schema(classify):

@@ -56,13 +56,16 @@ def test_damage_is_named(folder, damage, message):
 
 def test_saving_replaces_a_model_and_keeps_the_user_s_files(folder):
     (folder / "notes.txt").write_text("mine")
+    shutil.copytree(STARTERS / "sentiment-es", folder / "v1")
     contents.save(contents.load(STARTERS / "topics-gov")[0], folder)
     listed = json.loads((folder / "manifest.json").read_text())["checksums"]
     assert streamjury.load(folder).id == streamjury.load("topics-gov").id
     assert {path.name for path in folder.iterdir()} - {*listed, "README.md"} == {
         "manifest.json",
         "notes.txt",
+        "v1",
     }
+    assert streamjury.load(folder / "v1").id == streamjury.load("sentiment-es").id
     assert list(folder.parent.iterdir()) == [folder]
 
 

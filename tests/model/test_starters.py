@@ -79,6 +79,11 @@ def test_one_string_is_not_taken_for_a_list(english):
         english.classify("good")
 
 
+def test_an_item_that_is_no_text_is_named(english):
+    with pytest.raises(TypeError, match="item 1 is of type float"):
+        english.classify(["good", float("nan")])
+
+
 def test_a_document_that_cannot_be_labelled_raises_with_its_place():
     with pytest.raises(streamjury.Refusal, match="empty: document 1"):
         streamjury.load("topics-gov").classify(["energy prices", b""])

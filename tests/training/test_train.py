@@ -72,8 +72,14 @@ def test_two_labels_and_a_label_with_one_row(train):
     texts, labels = tweets(8, labels=("P", "N"))
     two = train("--members", "ngram,centroid", rows=(texts, labels))
     three = train("--members", "ngram,centroid", rows=([*texts, "a meeting"], [*labels, "rare"]))
+    assert "under 5 rows each, ['N', 'P', 'rare']" in train.said
     for model in (two, three):
         assert [verdict.label for verdict in model.classify(texts)] == labels
+
+
+def test_labels_that_differ_only_in_case_are_pointed_out(train):
+    train("--members", "ngram", rows=(tweets(30)[0], ["P", "N", "p"] * 10))
+    assert "['P', 'p'] are separate labels" in train.said
 
 
 def test_the_language_is_detected(train):
@@ -115,6 +121,8 @@ def test_what_cannot_be_trained_is_named(train, options, rows, error, message):
 def test_a_folder_of_other_files_is_never_replaced(train, tmp_path):
     with pytest.raises(ModelError, match="not by a model"):
         train(out=".")
+    with pytest.raises(ModelError, match="cannot be written"):
+        train(out="train.jsonl/model")
     assert (tmp_path / "train.jsonl").exists()
 
 

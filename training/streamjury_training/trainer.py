@@ -1,5 +1,6 @@
 """Training, from top to bottom: try each member on rows it has not seen, then fit the jury."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 
 from streamjury.bundle.contents import Contents
 from streamjury.ensemble.jury import Cascade, Jury, Stage, as_scores
+from streamjury.kernels import Array
 from streamjury.members import member_class
 from streamjury.members.member import Member
 from streamjury.text.keys import keys_of
@@ -40,7 +42,7 @@ def train(
     plan = plan_for(recipe)
     corpus = build_corpus(recipe, *examples, unlabelled)
     tie_break(plan.combiner, corpus.labels)
-    say(f"{len(examples.texts):,} rows, {len(corpus.labels)} labels, language {corpus.lang}")
+    _describe(corpus)
     holdout = hold_out(corpus, validation)
 
     if member_class(plan.first[0]).costly:
@@ -50,7 +52,11 @@ def train(
     first = Stage(members, fit_combiner(plan.combiner, heldout.of(members), corpus.labels))
     if validation and not member_class(plan.first[0]).costly:
         first = _calibrated_also_on(holdout, first, heldout.of(members))
-    cascade = _fit_cascade(plan, corpus, first, heldout, holdout) if plan.cascade else None
+    unseen = first.combiner.probabilities(heldout.of(members).columns)
+    reports, cascade = {"first stage": _report(heldout, unseen)}, None
+    if plan.cascade:
+        held = first.probabilities(holdout.tokens) if holdout.rows is None else unseen[holdout.rows]
+        cascade, reports["cascade"] = _fit_cascade(plan, corpus, holdout, held)
 
     return Contents(
         name=name,
@@ -65,9 +71,19 @@ def train(
             "rows": len(examples.texts),
             "balanced": recipe.balanced,
             "seed": recipe.seed,
-            "first_stage": _report(first, heldout),
+            "held_out": reports,
         },
     )
+
+
+def _describe(corpus: Corpus) -> None:
+    counts = dict(zip(corpus.labels, np.bincount(corpus.targets).tolist(), strict=True))
+    say(f"{corpus.tokens.size:,} rows in the language {corpus.lang}; by label: {counts}")
+    if rare := [label for label, count in counts.items() if count < FOLDS]:
+        say(f"Warning: with under {FOLDS} rows each, {rare} can hardly be learned or judged")
+    alike = Counter(label.casefold().removesuffix(".0") for label in counts)
+    if twins := [label for label in counts if alike[label.casefold().removesuffix(".0")] > 1]:
+        say(f"Warning: {twins} are separate labels; if some mean the same, spell them the same")
 
 
 def _fitters(names: Sequence[str], plan: Plan, corpus: Corpus) -> dict[str, Fitter]:
@@ -121,25 +137,24 @@ def _calibrated_also_on(validation: Holdout, first: Stage, cross_validated: Held
 
 
 def _fit_cascade(
-    plan: Plan, corpus: Corpus, first: Stage, cross_validated: Heldout, holdout: Holdout
-) -> Cascade | None:
-    members, heldout = _fit_once(plan.cascade, plan, corpus, holdout)
-    if holdout.rows is None:
-        probabilities = first.probabilities(holdout.tokens)
-    else:
-        unseen = cross_validated.of(first.members).at(holdout.rows)
-        probabilities = first.combiner.probabilities(unseen.columns)
-    heldout = replace(heldout, scores={FIRST: as_scores(probabilities), **heldout.scores})
-    if not plan.exact:
-        heldout = heldout.of(earners(heldout, dues(members), fewest=1))
-    members = {name: member for name, member in members.items() if name in heldout.scores}
-    say(f"The cascade holds {', '.join(members) or 'no member, as none earned its cost'}")
-    return fit_cascade(members, heldout, corpus.labels) if members else None
+    plan: Plan, corpus: Corpus, holdout: Holdout, first: Array
+) -> tuple[Cascade | None, dict[str, Any]]:
+    """`first` is the first stage's probabilities for the holdout."""
+    members, tried = _fit_once(plan.cascade, plan, corpus, holdout)
+    tried = replace(tried, scores={FIRST: as_scores(first), **tried.scores})
+    kept = tried if plan.exact else tried.of(earners(tried, dues(members), fewest=1))
+    members = {name: member for name, member in members.items() if name in kept.scores}
+    if not members:
+        say("There is no cascade, as no costly member earned its cost")
+        return None, _report(tried, first)
+    cascade = fit_cascade(members, kept, corpus.labels)
+    unsure = first.max(1, keepdims=True) < cascade.threshold
+    verdicts = np.where(unsure, cascade.combiner.probabilities(kept.columns), first)
+    return cascade, _report(tried, verdicts)
 
 
-def _report(first: Stage, heldout: Heldout) -> dict[str, Any]:
+def _report(heldout: Heldout, probabilities: Array) -> dict[str, Any]:
     """The scores on rows not trained on, also of the members that were not kept."""
-    probabilities = first.combiner.probabilities(heldout.of(first.members).columns)
     return {
         "rows": len(heldout.targets),
         **score_votes(heldout.targets, probabilities.argmax(1)),

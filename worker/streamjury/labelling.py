@@ -1,7 +1,7 @@
 """Bytes to verdicts, a batch at a time. The agents and `classify` both call this."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from time import perf_counter
@@ -10,11 +10,10 @@ from typing import Any, TypeAlias
 import numpy as np
 import orjson
 
-from streamjury.intake.readings import Message, Notice, Reader, Refusal
+from streamjury.intake.readings import Message, Notice, Reader, Refusal, Source
 from streamjury.router import Router
 from streamjury.verdicts import Verdicts
 
-Source: TypeAlias = Mapping[str, str | int]
 Outcome: TypeAlias = bytes | Notice | Refusal
 
 _OWN_FIELDS = {"id", "label", "confidence", "scores", "model", "source", "uncertain"}

@@ -43,6 +43,10 @@ class Model:
         if isinstance(texts, str | bytes):
             raise TypeError("classify takes a list of texts; for one text, pass [text]")
         items: list[Any] = list(texts)
+        wanted = str if self.kind == "tweets" else (str, bytes)
+        for position, item in enumerate(items):
+            if not isinstance(item, wanted):
+                raise TypeError(f"item {position} is of type {type(item).__name__}, and not a text")
         if self.kind == "tweets":
             return self.judge(items, explain=explain).as_objects()
         documents = _read_documents(items)

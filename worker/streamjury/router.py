@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from streamjury.errors import ModelError
+from streamjury.errors import ModelError, SettingsError
+from streamjury.intake.mapping import named_language
 from streamjury.intake.readings import Content, Kind, Reading
 from streamjury.model import Model, load
 
@@ -41,8 +42,13 @@ class Router:
             return loaded
 
         default = ready(model or DEFAULT_MODELS[kind])
-        named = {**({} if model else _DEFAULT_LANGUAGES[kind]), **(languages or {})}
-        routes = {lang.lower(): ready(name) for lang, name in named.items()}
+        named = {named_language(tag): name for tag, name in (languages or {}).items()}
+        if len(named) < len(languages or {}):
+            raise SettingsError(
+                "Two models are named for one language. Regions are not told apart."
+            )
+        starters = {} if model else _DEFAULT_LANGUAGES[kind]
+        routes = {lang: ready(name) for lang, name in (starters | named).items()}
         return cls(default, {default.lang: default} | routes)
 
     @property

@@ -1,6 +1,7 @@
 """A folder of files under a manifest, which gives the format version and each file's checksum."""
 
 import hashlib
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -52,6 +53,11 @@ def read(folder: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
 
 def check_replaceable(folder: Path) -> None:
     """A model may take the place of nothing, of an empty folder, or of another model."""
+    nearest = next(parent for parent in folder.resolve().parents if parent.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise ModelError(
+            f"{folder} cannot be written, as {nearest} is no folder that you may write to"
+        )
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
     try:
@@ -74,7 +80,9 @@ def write(folder: Path, manifest: dict[str, Any], files: dict[str, bytes]) -> No
     old_files = _read_manifest(folder)["checksums"] if (folder / MANIFEST).exists() else []
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}-") as aside:
         draft = Path(aside, "new")
-        shutil.copytree(folder, draft, symlinks=True, ignore=shutil.ignore_patterns(*old_files))
+        shutil.copytree(
+            folder, draft, True, lambda within, _: old_files if Path(within) == folder else []
+        )
         for name, content in (files | {MANIFEST: orjson.dumps(manifest, option=options)}).items():
             (draft / name).write_bytes(content)
         old = folder.rename(Path(aside, "old"))

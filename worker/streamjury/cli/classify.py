@@ -12,11 +12,11 @@ from streamjury.errors import DataError, SettingsError
 from streamjury.intake import Fields, IntakeOptions, Limits, open_reader
 from streamjury.intake.json_values import whole_characters
 from streamjury.intake.lines import STANDARD_INPUT
-from streamjury.intake.readings import Kind, Notice, RawMessage
+from streamjury.intake.readings import Kind, Notice, RawMessage, Source
 from streamjury.intake.tables import read_rows
 
 if TYPE_CHECKING:
-    from streamjury.labelling import Outcome, Source
+    from streamjury.labelling import Outcome
 
 _BATCH_MESSAGES, _BATCH_BYTES = 2000, 4 << 20
 
@@ -68,7 +68,7 @@ def _route(option: str) -> tuple[str, str]:
 
 def _batches(
     kind: Kind, files: list[Path], columns: list[str]
-) -> Iterator[tuple[list[RawMessage], list["Source"]]]:
+) -> Iterator[tuple[list[RawMessage], list[Source]]]:
     typed = STANDARD_INPUT in files and sys.stdin.isatty()
     messages: list[RawMessage] = []
     sources: list[Source] = []
@@ -84,10 +84,11 @@ def _batches(
     yield messages, sources
 
 
-def _messages(kind: Kind, path: Path, columns: list[str]) -> Iterable[tuple[bytes, "Source"]]:
+def _messages(kind: Kind, path: Path, columns: list[str]) -> Iterable[tuple[bytes, Source]]:
     name = whole_characters(str(path))
     if kind == "tweets":
-        return ((row, {"file": name, "line": line}) for line, row in read_rows(path, columns))
+        rows = read_rows(path, columns, optional=[Fields.id, Fields.lang])
+        return ((row, {"file": name, "line": line}) for line, row in rows)
     try:
         with sys.stdin.buffer if path == STANDARD_INPUT else path.open("rb") as file:
             # One byte past the limit is enough for intake to refuse it.
@@ -96,7 +97,7 @@ def _messages(kind: Kind, path: Path, columns: list[str]) -> Iterable[tuple[byte
         raise DataError(f"cannot read {path}: {error}") from error
 
 
-def _line(outcome: "Outcome", source: "Source") -> bytes:
+def _line(outcome: "Outcome", source: Source) -> bytes:
     if isinstance(outcome, bytes):
         return outcome
     if isinstance(outcome, Notice):

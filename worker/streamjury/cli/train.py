@@ -58,7 +58,7 @@ def train(
     """Train a model on labelled data, and write it to a folder."""
     from streamjury.bundle.contents import save
     from streamjury.bundle.folder import check_replaceable
-    from streamjury.intake.mapping import primary_language
+    from streamjury.intake.mapping import named_language
     from streamjury.model import load
 
     with needing_the_train_extra():
@@ -73,7 +73,7 @@ def train(
         preset,
         members=tuple(members.replace(",", " ").split()) if members else None,
         combiner=combiner,
-        lang=primary_language(lang) if lang else None,
+        lang=named_language(lang) if lang else None,
         balance=balance,
         lexicons=lexicons,
         encoder=encoder,
@@ -90,7 +90,8 @@ def train(
     save(contents, out)
 
     model = load(out)
-    console.print(as_table("On rows held out in training", contents.training["first_stage"]))
+    for stage, report in contents.training["held_out"].items():
+        console.print(as_table(f"The {stage}, on rows that its members did not train on", report))
     if validation:
         console.print(as_table(str(val), evaluate(model, validation)))
     say(f"Wrote {model.id} to {out}, with the members {', '.join(model.jury.members)}")

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+from streamjury.errors import SettingsError
 from streamjury.intake.json_values import parse_exactly, whole_characters
 from streamjury.intake.options import Fields
 from streamjury.intake.readings import Content, Refusal
@@ -61,6 +62,13 @@ def primary_language(tag: str) -> str | None:
     return code[0] if code and not _NO_LANGUAGE.fullmatch(code[0]) else None
 
 
+def named_language(tag: str) -> str:
+    """The code for a language that a user names, in the form that messages' codes take."""
+    if code := primary_language(tag):
+        return code
+    raise SettingsError(f"{tag!r} is not a language code. Write one such as en, es or pt-BR.")
+
+
 def no_text(message: dict[str, Any], path: str) -> Refusal:
     if (found := find(message, path)) is not None or path in message:
         kind = {dict: "an object", list: "an array", type(None): "null", bool: "a boolean"}
@@ -68,7 +76,9 @@ def no_text(message: dict[str, Any], path: str) -> Refusal:
     else:
         names = ", ".join(repr(name[:40]) for name in islice(message, 20))
         problem = f"There is no field {path!r}. The fields found are: {names or 'none'}"
-    return Refusal("no_text", f"{problem}. Set fields.text to the path of the text.")
+    return Refusal(
+        "no_text", f"{problem}. Set fields.text, or --text-field, to the path of the text."
+    )
 
 
 def _rounded(value: Any) -> bool:

@@ -1,6 +1,6 @@
 """What intake is given, and the three things that it can make of a message."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
@@ -8,6 +8,7 @@ from streamjury.errors import StreamjuryError
 from streamjury.intake.reasons import NoticeKind, Reason
 
 Kind: TypeAlias = Literal["tweets", "documents"]
+Source: TypeAlias = Mapping[str, str | int]  # where a message was read
 Headers: TypeAlias = Sequence[tuple[str, bytes | None]]
 
 

@@ -5,8 +5,7 @@ from typing import NamedTuple, Protocol
 
 from aiokafka import TopicPartition
 
-from streamjury.intake.readings import Message
-from streamjury.labelling import Source
+from streamjury.intake.readings import Message, Source
 
 
 class Record(Message, Protocol):

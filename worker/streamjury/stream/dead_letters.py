@@ -5,8 +5,7 @@ from typing import Any
 
 import orjson
 
-from streamjury.intake.readings import Refusal
-from streamjury.labelling import Source
+from streamjury.intake.readings import Refusal, Source
 from streamjury.stream.batch import Record
 
 # Dead letters outlive the release that wrote them. Add fields freely; change one only with this.

@@ -33,7 +33,11 @@ _ALIKE = {"‘": "'", "’": "'", "ʼ": "'", "`": "'", "“": '"', "”": '"', "
 
 
 def normalise(texts: Sequence[str]) -> list[str]:
-    return [text if text.isascii() else unicodedata.normalize("NFKC", text) for text in texts]
+    """An ellipsis is all that most tweets need changed, and it would send them the slow way."""
+    return [
+        text if text.isascii() else unicodedata.normalize("NFKC", text.replace("…", "..."))
+        for text in texts
+    ]
 
 
 @cache

@@ -1,6 +1,7 @@
 """A token or a feature is known by a 32-bit hash, its key. An index maps keys to table rows."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -76,7 +77,7 @@ def build_index(keys: Array) -> Array:
 
 
 @kernel
-def _settle(index: Array, entry: int) -> bool:
+def _settle(index: Array, entry: Any) -> bool:
     """Put the entry in, and each one that it turns out in its other place. False if none fits."""
     at = home(entry >> _ROW_BITS, len(index), 0)
     for _ in range(_MOST_MOVES):
