@@ -8,8 +8,8 @@ from streamjury_training.ensemble.combiners import calibrated, fit_combiner
 from streamjury_training.ensemble.heldout import Heldout
 
 FIRST = "first stage"
-_GAIN_KEPT = 0.95
-_LARGEST_SHARE = 0.55
+_GAIN_KEPT = 0.999
+_LARGEST_SHARE = 0.75
 _ROWS_TO_CALIBRATE = 200
 
 
