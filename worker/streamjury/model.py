@@ -20,7 +20,7 @@ from streamjury.text.tokens import Tokens
 from streamjury.verdicts import Verdict, Verdicts
 
 # Enough to spread the cost of a call, and few enough to stay in the processor's cache.
-_CHARACTERS_AT_ONCE = 100_000
+_CHARACTERS_AT_ONCE = 250_000
 
 
 class Model:

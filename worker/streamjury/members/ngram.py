@@ -8,6 +8,7 @@ import numpy as np
 
 from streamjury.kernels import Array, kernel
 from streamjury.members.member import Member, Parts
+from streamjury.members.tables import gather
 from streamjury.text.features import gram_keys, pair_keys, term_weights, word_weights
 from streamjury.text.keys import MISSING, build_index, find_all
 from streamjury.text.tokens import Tokens
@@ -50,18 +51,24 @@ def spell(grams: Array, rows: Array, bounds: Array, length: float) -> Array:
     return np.column_stack([_per_length(sums), sums[:, -1] > 0]) * np.float32(length)
 
 
+@kernel
 def _per_length(sums: Array) -> Array:
-    return sums[:, :-1] / np.sqrt(np.maximum(sums[:, -1:], 1e-12))
+    scaled = np.empty((len(sums), sums.shape[1] - 1), np.float32)
+    for run in range(len(sums)):
+        length = np.sqrt(max(sums[run, -1], np.float32(1e-12)))
+        for label in range(scaled.shape[1]):
+            scaled[run, label] = sums[run, label] / length
+    return scaled
 
 
 @kernel
 def _add_rows(sums: Array, table: Array, rows: Array, weights: Array, bounds: Array) -> None:
     """Add each run's weighted rows to its sums. Lengths add as squares."""
     labels = table.shape[1] - 1
+    found, shares = np.empty(len(rows), np.uint32), np.empty(len(rows), np.float32)
     for run in range(len(sums)):
-        for at in range(bounds[run], bounds[run + 1]):
-            row, weight = rows[at], weights[at]
-            if row != MISSING and weight != 0:
-                for label in range(labels):
-                    sums[run, label] += weight * table[row, label]
-                sums[run, labels] += (weight * table[row, labels]) ** 2
+        for at in range(gather(rows, weights, bounds[run], bounds[run + 1], found, shares)):
+            row, weight = found[at], shares[at]
+            for label in range(labels):
+                sums[run, label] += weight * table[row, label]
+            sums[run, labels] += (weight * table[row, labels]) ** 2

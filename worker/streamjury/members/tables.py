@@ -15,7 +15,7 @@ def sum_rows(table: Array, rows: Array, weights: Array, bounds: Array) -> Array:
     sums = np.zeros((len(bounds) - 1, table.shape[1]), np.float32)
     found, shares = np.empty(len(rows), np.uint32), np.empty(len(rows), np.float32)
     for run in range(len(sums)):
-        count = _gather(rows, weights, bounds[run], bounds[run + 1], found, shares)
+        count = gather(rows, weights, bounds[run], bounds[run + 1], found, shares)
         if table.shape[1] < _WIDE:
             for column in range(table.shape[1]):
                 total = np.float32(0)
@@ -30,7 +30,7 @@ def sum_rows(table: Array, rows: Array, weights: Array, bounds: Array) -> Array:
 
 
 @inlined
-def _gather(rows: Array, weights: Array, start: int, end: int, found: Array, shares: Array) -> int:
+def gather(rows: Array, weights: Array, start: int, end: int, found: Array, shares: Array) -> int:
     """Copy the rows that count, and their weights, with no branch to mispredict."""
     count = 0
     for at in range(start, end):
@@ -46,8 +46,16 @@ def dense(inputs: Array, weights: Array, bias: Array) -> Array:
     for row in range(len(inputs)):
         for column in range(len(bias)):
             outputs[row, column] = bias[column]
-        for feature in range(inputs.shape[1]):
-            value = inputs[row, feature]
+        # Four features to a pass, so that each output is loaded and stored less often.
+        whole = inputs.shape[1] // 4 * 4
+        for at in range(0, whole, 4):
+            a, b = inputs[row, at], inputs[row, at + 1]
+            c, d = inputs[row, at + 2], inputs[row, at + 3]
             for column in range(len(bias)):
-                outputs[row, column] += value * weights[feature, column]
+                outputs[row, column] += (a * weights[at, column] + b * weights[at + 1, column]) + (
+                    c * weights[at + 2, column] + d * weights[at + 3, column]
+                )
+        for at in range(whole, inputs.shape[1]):
+            for column in range(len(bias)):
+                outputs[row, column] += inputs[row, at] * weights[at, column]
     return outputs

@@ -110,5 +110,7 @@ def _tune_interpreter() -> None:
     # A batch makes thousands of objects and no cycles, so most collections would find nothing.
     gc.freeze()
     gc.set_threshold(100_000)
+    # Once glibc has freed a block this large, it reuses smaller ones instead of mapping each anew.
+    bytes(8 << 20)
     # The event loop waits this long for a thread that is busy with documents.
     sys.setswitchinterval(0.001)

@@ -10,6 +10,8 @@ from streamjury.kernels import Array, inlined, kernel
 SEED = 0x811C9DC5
 MISSING = -1
 _ROW_BITS = 31
+_LAST_ROW = (1 << _ROW_BITS) - 2
+_EMPTY = (1 << 63) - 1
 _MOST_MOVES = 500
 
 
@@ -55,24 +57,25 @@ def home(key: int, size: int, nest: int) -> int:
 @inlined
 def find(index: Array, key: int) -> int:
     """The key's row, or MISSING. Reading both places costs less than a mispredicted branch."""
-    first, second = index[home(key, len(index), 0)], index[home(key, len(index), 1)]
-    row_after = (first >> _ROW_BITS == key) * first | (second >> _ROW_BITS == key) * second
-    return (row_after & ((1 << _ROW_BITS) - 1)) - 1
+    wanted, size = np.int64(key) << _ROW_BITS, len(index)
+    row = min(index[home(key, size, 0)] ^ wanted, index[home(key, size, 1)] ^ wanted)
+    # In bits, as the compiler makes a branch of any test.
+    return row | (_LAST_ROW - row) >> 63
 
 
 @kernel
 def build_index(keys: Array) -> Array:
-    """A cuckoo hash table. A slot holds a key and its row plus one. Of equal keys, the first."""
+    """A cuckoo hash table. A slot holds a key and its row. Of equal keys, the first."""
     size = 64
     while size < 2.2 * len(keys):
         size *= 2
-    index, row = np.zeros(size, np.int64), 0
+    index, row = np.full(size, _EMPTY), 0
     while row < len(keys):
         known = find(index, keys[row]) != MISSING
-        if known or _settle(index, np.int64(keys[row]) << _ROW_BITS | row + 1):
+        if known or _settle(index, np.int64(keys[row]) << _ROW_BITS | row):
             row += 1
         else:
-            index, row = np.zeros(2 * len(index), np.int64), 0
+            index, row = np.full(2 * len(index), _EMPTY), 0
     return index
 
 
@@ -82,7 +85,7 @@ def _settle(index: Array, entry: Any) -> bool:
     at = home(entry >> _ROW_BITS, len(index), 0)
     for _ in range(_MOST_MOVES):
         index[at], entry = entry, index[at]
-        if entry == 0:
+        if entry == _EMPTY:
             return True
         first = home(entry >> _ROW_BITS, len(index), 0)
         at = home(entry >> _ROW_BITS, len(index), 1) if first == at else first

@@ -11,7 +11,7 @@ from streamjury.text.characters import UPPER, character_table, fold, normalise
 from streamjury.text.keys import MISSING, build_index, find, find_all, keys_of, pack, span_key
 from streamjury.text.spans import TAG, split
 from streamjury.text.tokens import Tokens
-from streamjury.text.words import is_laugh, is_stretched, part_lengths, squeeze
+from streamjury.text.words import is_laugh, part_lengths, read_word, squeeze
 
 NEGATION_REACH = 3
 
@@ -96,8 +96,7 @@ def _resolve(
             made[count, column] = idiom_table[row, column]
         return count + 1
 
-    def add_spelled(count: int, start: int, end: int, kind: int) -> int:
-        key = span_key(plain, start, end)
+    def add_spelled(count: int, start: int, end: int, kind: int, key: int) -> int:
         idiom = find(idiom_index, key)
         if idiom == MISSING or kind == tokens.EMOJI:
             count = add(count, start, end, kind, key)
@@ -112,23 +111,26 @@ def _resolve(
                 count = add_idiom(count, _LINK if kind == tokens.LINK else _MENTION)
                 continue
             if kind != tokens.WORD and kind != TAG:
-                count = add_spelled(count, start, end, kind)
+                count = add_spelled(count, start, end, kind, span_key(plain, start, end))
                 continue
             if is_laugh(plain, start, end):
                 count = add_idiom(count, _LAUGH)
                 continue
-            shouted |= end - start > 3 and classes[start + 1] == classes[end - 1] == UPPER
+            shouted |= (end - start > 3) & (min(classes[start + 1], classes[end - 1]) == UPPER)
             if end - start > 2 and plain[end - 2] == ord("'") and plain[end - 1] == ord("s"):
                 end -= 2
-            if is_stretched(plain, start, end):
+            key, is_stretched = read_word(plain, start, end)
+            if is_stretched:
                 stretched, end = True, squeeze(plain, written, start, end, vocabulary)
-            if kind == tokens.WORD or find(vocabulary, span_key(plain, start, end)) != MISSING:
-                count = add_spelled(count, start, end, tokens.WORD)
+                key = span_key(plain, start, end)
+            if kind == tokens.WORD or find(vocabulary, key) != MISSING:
+                count = add_spelled(count, start, end, tokens.WORD, key)
                 continue
             lengths, at = part_lengths(plain[start:end], vocabulary), start
             while at < end:
-                count = add_spelled(count, at, at + lengths[at - start], tokens.WORD)
-                at += lengths[at - start]
+                stop = at + lengths[at - start]
+                count = add_spelled(count, at, stop, tokens.WORD, span_key(plain, at, stop))
+                at = stop
         if shouted:
             count = add_idiom(count, _SHOUTED)
         if stretched:

@@ -32,12 +32,15 @@ def is_laugh(plain: Array, start: int, end: int) -> bool:
 
 
 @inlined
-def is_stretched(plain: Array, start: int, end: int) -> bool:
-    stretched = False
-    for at in range(start + 2, end):
-        char = plain[at]
-        stretched |= (char == plain[at - 1]) & (char == plain[at - 2]) & (char > ord("9"))
-    return stretched
+def read_word(plain: Array, start: int, end: int) -> tuple[int, bool]:
+    """The word's key, and whether it is stretched. One loop, as the end of each is mispredicted."""
+    key, stretched, last, before = SEED, False, 0, 0
+    for at in range(start, end):
+        char = plain[np.uint64(at)]
+        key = extend(key, char)
+        stretched |= (char == last) & (char == before) & (char > ord("9"))
+        last, before = char, last
+    return key, stretched
 
 
 @kernel
