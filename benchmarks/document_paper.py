@@ -125,7 +125,7 @@ def main(options: argparse.Namespace, models: Path) -> None:
             recipe = Recipe("documents", "paper", vectors=vectors)
             folder = models / f"{corpus}-{vectors}"
             if not folder.exists():
-                save(train(folder.name, recipe, examples), folder)
+                save(train(folder.name, recipe, examples).contents, folder)
             model = load(folder)
             if options.speed:
                 rows = [speed_cells(model, BatchedKeras(model, recipe, examples), test.texts)]

@@ -22,7 +22,7 @@ CORPORA = ["reuters46", "r8", "r52", "20newsgroups", "medquad_qtype_xml", "datag
 
 def scores(recipe: Recipe, train: Examples, test: Examples) -> list[str]:
     svm = make_pipeline(TfidfVectorizer(sublinear_tf=True), LinearSVC()).fit(*train)
-    report = evaluate(Model(trainer.train("topics", recipe, train), digest=""), test)
+    report = evaluate(Model(trainer.train("topics", recipe, train).contents, digest=""), test)
     members = (f"`{name}` {own['accuracy']:.3f}" for name, own in report["members"].items())
     return [
         f"{svm.score(*test):.3f}",
@@ -36,7 +36,9 @@ def new_topics(recipe: Recipe, train: Examples, test: Examples) -> list[str]:
     """Train without every fourth label, in the order of the alphabet."""
     left_out = sorted(set(train.labels))[3::4]
     kept = [row for row in zip(*train, strict=True) if row[1] not in left_out]
-    contents = trainer.train("topics", recipe, Examples(*map(list, zip(*kept, strict=True))))
+    contents = trainer.train(
+        "topics", recipe, Examples(*map(list, zip(*kept, strict=True)))
+    ).contents
     uncertain = Model(contents, digest="").judge(test.texts).uncertain
     new = np.isin(test.labels, left_out)
     return [str(len(left_out)), f"{uncertain[new].mean():.0%}", f"{uncertain[~new].mean():.0%}"]

@@ -80,7 +80,7 @@ def fast(corpus: Corpus, texts: Array, fold_of: Array) -> Array:
     votes = np.empty_like(corpus.targets)
     for fold in range(FOLDS):
         seen = Examples(texts[fold_of != fold].tolist(), labels[fold_of != fold].tolist())
-        model = Model(trainer.train("fast", recipe, seen), digest="")
+        model = Model(trainer.train("fast", recipe, seen).contents, digest="")
         verdicts = model.classify(texts[fold_of == fold].tolist())
         votes[fold_of == fold] = [corpus.labels.index(verdict.label) for verdict in verdicts]
     return votes

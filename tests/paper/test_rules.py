@@ -153,7 +153,7 @@ def test_the_preset_is_served_from_its_folder_alone(tmp_path, capsys):
     labels = list(words) * 20
     texts = [f"día {number} {words[label]}" for number, label in enumerate(labels)]
     recipe = Recipe("tweets", "paper", lang="es", lexicons=write_lexicons(tmp_path / "lexicons"))
-    save(trainer.train("paper", recipe, Examples(texts, labels)), tmp_path / "model")
+    save(trainer.train("paper", recipe, Examples(texts, labels)).contents, tmp_path / "model")
     assert "deriving a stand-in" in capsys.readouterr().err
     recipe.lexicons.rename(tmp_path / "gone")
 

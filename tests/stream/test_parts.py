@@ -113,8 +113,8 @@ def test_latency_counts_as_the_library_histogram_does(seconds):
 def test_lag_is_reported_only_for_partitions_still_held():
     metrics = Metrics(["tweets"])
     meter = Meter(metrics, "tweets")
-    meter.lag({0: 5, 1: 7})
-    meter.lag({1: 2})
+    meter.lag({0: 5, 1: 7}, {})
+    meter.lag({1: 2}, {})
     [family] = metrics.lag.collect()
     assert [(it.labels["partition"], it.value) for it in family.samples] == [("1", 2)]
 

@@ -7,6 +7,7 @@ import numpy as np
 from rich.table import Table
 from rich.text import Text
 
+from streamjury.ensemble.doubt import known_shares
 from streamjury.errors import DataError
 from streamjury.kernels import Array
 from streamjury.model import Model
@@ -33,7 +34,11 @@ def evaluate(model: Model, examples: Examples) -> dict[str, Any]:
         hearing = model.jury.hear(tokens)
         parts.append(hearing.probabilities)
         cascaded += len(hearing.cascaded)
-        uncertain += int(model.doubt.uncertain(tokens, hearing).sum())
+        uncertain += int(
+            model.doubt.uncertain(
+                known_shares(tokens.rows, tokens.kinds, tokens.bounds), hearing
+            ).sum()
+        )
         costly = model.jury.cascade.scores(tokens) if model.jury.cascade else {}
         for name, scores in (hearing.scores | costly).items():
             votes[name].append(scores.argmax(1))

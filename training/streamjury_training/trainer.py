@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,9 +27,20 @@ from streamjury_training.presets import Plan, dues, plan_for
 from streamjury_training.progress import say
 from streamjury_training.recipe import Recipe
 from streamjury_training.splits import Holdout, folds_in_order, hold_out
+from streamjury_training.usual import usual
 
 FOLDS = 5
 _MOST_REPEATS = 25
+
+
+class Trained(NamedTuple):
+    """A model, and what its whole jury made of texts that no member had trained on."""
+
+    contents: Contents
+    corpus: Corpus
+    rows: Array | None  # where those texts are in the corpus, unless they are validation data
+    heldout: Heldout  # their labels, and each member's scores
+    probabilities: Array
 
 
 def train(
@@ -38,7 +49,7 @@ def train(
     examples: Examples,
     validation: Examples | None = None,
     unlabelled: Sequence[str] = (),
-) -> Contents:
+) -> Trained:
     plan = plan_for(recipe)
     corpus = build_corpus(recipe, *examples, unlabelled)
     tie_break(plan.combiner, corpus.labels)
@@ -54,11 +65,15 @@ def train(
         first = _calibrated_also_on(holdout, first, heldout.of(members))
     unseen = first.combiner.probabilities(heldout.of(members).columns)
     reports, cascade = {"first stage": _report(heldout, unseen)}, None
+    once = member_class(plan.first[0]).costly
+    rows, judged, verdicts = holdout.rows if once else np.arange(len(unseen)), heldout, unseen
+    seen = usual(corpus, rows, unseen) if rows is not None else {}
     if plan.cascade:
         held = first.probabilities(holdout.tokens) if holdout.rows is None else unseen[holdout.rows]
-        cascade, reports["cascade"] = _fit_cascade(plan, corpus, holdout, held)
+        cascade, judged, verdicts = _fit_cascade(plan, corpus, holdout, held)
+        rows, reports["cascade"] = holdout.rows, _report(judged, verdicts)
 
-    return Contents(
+    contents = Contents(
         name=name,
         kind=recipe.kind,
         lang=corpus.lang,
@@ -72,8 +87,10 @@ def train(
             "balanced": recipe.balanced,
             "seed": recipe.seed,
             "held_out": reports,
+            "usual": seen,
         },
     )
+    return Trained(contents, corpus, rows, judged, verdicts)
 
 
 def _describe(corpus: Corpus) -> None:
@@ -138,7 +155,7 @@ def _calibrated_also_on(validation: Holdout, first: Stage, cross_validated: Held
 
 def _fit_cascade(
     plan: Plan, corpus: Corpus, holdout: Holdout, first: Array
-) -> tuple[Cascade | None, dict[str, Any]]:
+) -> tuple[Cascade | None, Heldout, Array]:
     """`first` is the first stage's probabilities for the holdout."""
     members, tried = _fit_once(plan.cascade, plan, corpus, holdout)
     tried = replace(tried, scores={FIRST: as_scores(first), **tried.scores})
@@ -146,11 +163,11 @@ def _fit_cascade(
     members = {name: member for name, member in members.items() if name in kept.scores}
     if not members:
         say("There is no cascade, as no costly member earned its cost")
-        return None, _report(tried, first)
+        return None, tried, first
     cascade = fit_cascade(members, kept, corpus.labels)
     unsure = first.max(1, keepdims=True) < cascade.threshold
     verdicts = np.where(unsure, cascade.combiner.probabilities(kept.columns), first)
-    return cascade, _report(tried, verdicts)
+    return cascade, tried, verdicts
 
 
 def _report(heldout: Heldout, probabilities: Array) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from streamjury.bundle import contents as bundle
 from streamjury.bundle.folder import locate
+from streamjury.ensemble.doubt import known_shares
 from streamjury.ensemble.evidence import evidence
 from streamjury.ensemble.jury import Hearing
 from streamjury.intake import open_reader
@@ -29,7 +30,7 @@ class Model:
     def __init__(self, contents: bundle.Contents, digest: str) -> None:
         self.id = f"{contents.name}@{digest}"
         self.kind, self.lang, self.labels = contents.kind, contents.lang, contents.labels
-        self.jury, self.doubt = contents.jury, contents.doubt
+        self.jury, self.doubt, self.training = contents.jury, contents.doubt, contents.training
         self._tokeniser = Tokeniser(contents.vocabulary)
 
     def __repr__(self) -> str:
@@ -58,12 +59,16 @@ class Model:
 
     def judge(self, texts: Sequence[str], *, explain: bool = False) -> Verdicts:
         """The verdicts on texts that intake has already read."""
-        shape = (len(texts), len(self.labels))
-        verdicts = Verdicts(self.labels, np.empty(shape), np.empty(len(texts), bool), [])
+        size = len(texts)
+        uncertain, cascaded, disputed = np.zeros((3, size), bool)
+        shares, known = np.empty((size, len(self.labels))), np.empty(size)
+        verdicts = Verdicts(self.labels, shares, uncertain, known, cascaded, disputed, [])
         for part, tokens in self.tokenise(texts):
             hearing = self.jury.hear(tokens)
-            verdicts.probabilities[part] = hearing.probabilities
-            verdicts.uncertain[part] = self.doubt.uncertain(tokens, hearing)
+            shares[part], disputed[part] = hearing.probabilities, hearing.disputed()
+            known[part] = known_shares(tokens.rows, tokens.kinds, tokens.bounds)
+            uncertain[part] = self.doubt.uncertain(known[part], hearing)
+            cascaded[part][hearing.cascaded] = True
             if explain:
                 verdicts.explanations.extend(self._explain(tokens, hearing))
         return verdicts

@@ -5,7 +5,15 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 from pydantic_settings import SettingsError as VariableError
 from pydantic_settings.sources import InitSettingsSource
@@ -18,6 +26,7 @@ PREFIX = "STREAMJURY_"
 DEFAULT_PIPELINES: dict[str, dict[str, Any]] = {kind: {} for kind in get_args(Kind)}
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]+$", max_length=249)]
+Delivery = Literal["at-least-once", "exactly-once"]
 
 
 class Pipeline(BaseModel):
@@ -30,7 +39,12 @@ class Pipeline(BaseModel):
     input: Name
     output: Name
     dead_letters: Name
+    review: Name | None = None
+    feedback: Name | None = None
+    delivery: Delivery | None = None
     model: str | None = None
+    shadow: str | None = None
+    shadow_share: float = Field(0.05, gt=0, le=1)
     languages: dict[str, str] = {}
     explain: bool = False
     forward_deletes: bool = False
@@ -42,6 +56,11 @@ class Pipeline(BaseModel):
     @property
     def group(self) -> str:
         return f"streamjury.{self.name}"
+
+    @property
+    def written(self) -> list[str]:
+        """The topics that outcomes go to."""
+        return [topic for topic in (self.output, self.dead_letters, self.review) if topic]
 
     @property
     def intake(self) -> IntakeOptions:
@@ -60,6 +79,9 @@ class Settings(BaseModel):
     brokers: str = "localhost:9092"
     metrics_host: str = Field("127.0.0.1", min_length=1)
     metrics_port: int = Field(9464, ge=0, le=65535)
+    token: SecretStr | None = Field(None, min_length=16)
+    workers: int = Field(1, gt=0)
+    delivery: Delivery = "at-least-once"
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     log_format: Literal["text", "json"] = "text"
     partitions: int = Field(4, gt=0)

@@ -30,6 +30,9 @@ class Verdicts(NamedTuple):
     labels: list[str]
     probabilities: Array
     uncertain: Array
+    known: Array  # the share of the text's words that the model knows
+    cascaded: Array  # whether the costly members heard it
+    disputed: Array  # whether the first stage's members voted for different labels
     explanations: list[dict[str, Any]]  # `members` and `evidence`, if they were asked for
 
     def label_counts(self) -> dict[str, int]:

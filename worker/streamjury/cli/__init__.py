@@ -4,7 +4,21 @@ import sys
 
 import typer
 
-from streamjury.cli import broker, classify, demo, evaluate, run, send, tail, train
+from streamjury.cli import (
+    broker,
+    classify,
+    dead_letters,
+    demo,
+    evaluate,
+    feedback,
+    lag,
+    models,
+    relabel,
+    run,
+    send,
+    tail,
+    train,
+)
 from streamjury.errors import StreamjuryError
 
 app = typer.Typer(
@@ -20,6 +34,11 @@ app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(send.send)
 app.command()(tail.tail)
+app.command()(lag.lag)
+app.command()(relabel.relabel)
+app.add_typer(dead_letters.app, name="dead-letters")
+app.add_typer(models.app, name="models")
+app.add_typer(feedback.app, name="feedback")
 app.command()(broker.broker)
 
 

@@ -44,13 +44,14 @@ def run(
     for name in unknown_variables():
         logging.getLogger(__name__).warning("The variable %s is no setting, and is ignored", name)
 
+    from streamjury.stream.observed import observed
     from streamjury.stream.process import run_process
     from streamjury.stream.worker import Worker
 
     worker = Worker(settings)
 
     async def serve() -> None:
-        async with worker.observed(settings.metrics_port):
+        async with observed(worker, settings.metrics_port):
             await worker.run()
 
     run_process(serve(), worker.stopping)

@@ -86,7 +86,7 @@ def train(
     examples = read_labelled(kind, data)
     validation = read_labelled(kind, [val]) if val else None
     more = read_unlabelled(kind, unlabelled or [])
-    contents = trainer.train(out.resolve().name, recipe, examples, validation, more)
+    contents = trainer.train(out.resolve().name, recipe, examples, validation, more).contents
     save(contents, out)
 
     model = load(out)

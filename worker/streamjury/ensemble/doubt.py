@@ -7,7 +7,7 @@ import numpy as np
 from streamjury.ensemble.jury import Hearing
 from streamjury.kernels import Array, kernel
 from streamjury.text.keys import MISSING
-from streamjury.text.tokens import EMOTICON, Tokens
+from streamjury.text.tokens import EMOTICON
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,8 @@ class Doubt:
     known_share: float
     likeness: float | None = None
 
-    def uncertain(self, tokens: Tokens, hearing: Hearing) -> Array:
-        shares = known_shares(tokens.rows, tokens.kinds, tokens.bounds)
-        uncertain = shares <= self.known_share
+    def uncertain(self, known: Array, hearing: Hearing) -> Array:
+        uncertain = known <= self.known_share
         if self.likeness is not None:
             uncertain |= likeness(hearing.scores) < self.likeness
         return uncertain

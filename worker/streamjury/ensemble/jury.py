@@ -39,6 +39,10 @@ class Hearing(NamedTuple):
     cascaded: Array  # the rows that the cascade heard
     cascade_scores: dict[str, Array]  # for those rows
 
+    def disputed(self) -> Array:
+        votes = np.array([own.argmax(1) for own in self.scores.values()])
+        return (votes != votes[0]).any(0)
+
     def votes(self) -> list[dict[str, int]]:
         """For each text, the label that each member who heard it voted for."""
         votes: list[dict[str, int]] = [{} for _ in self.probabilities]

@@ -40,6 +40,10 @@ class Metrics:
             Histogram, "stage_seconds", "Time of a batch in a stage.", "stage", buckets=STAGE_BOUNDS
         )
         self.lag = add(Gauge, "lag_messages", "Offsets that are not yet answered.", "partition")
+        self.lag_seconds = add(
+            Gauge, "lag_seconds", "Age of the oldest unanswered message.", "partition"
+        )
+        self.flood = add(Gauge, "dead_letter_flood", "1 while most messages become dead letters.")
         self.models = add(Gauge, "model_info", "1 for each model in use.", "model")
         self.latency = Latency(pipelines)
         self.registry.register(self.latency)
@@ -56,7 +60,7 @@ class Meter:
         self._lagging: set[int] = set()
         # A rate needs the zero that comes before the first event.
         self._count(metrics.messages, dict.fromkeys(OUTCOMES, 0))
-        for counter in (metrics.uncertain, metrics.retries, metrics.rebalances):
+        for counter in (metrics.uncertain, metrics.retries, metrics.rebalances, metrics.flood):
             self._series(counter)
 
     def model(self, id: str, labels: Iterable[str]) -> None:
@@ -85,13 +89,17 @@ class Meter:
     def latency(self, seconds: np.ndarray) -> None:
         self._metrics.latency.observe(self._pipeline, seconds)
 
-    def lag(self, by_partition: Mapping[int, int]) -> None:
-        """A partition that has gone to another worker is no longer reported by this one."""
-        for partition in self._lagging - by_partition.keys():
-            self._metrics.lag.remove(self._pipeline, partition)
-        for partition, lag in by_partition.items():
-            self._metrics.lag.labels(self._pipeline, partition).set(lag)
-        self._lagging = set(by_partition)
+    def lag(self, messages: Mapping[int, int], seconds: Mapping[int, float]) -> None:
+        """By partition. One that has gone to another worker is no longer reported by this one."""
+        for gauge, lags in ((self._metrics.lag, messages), (self._metrics.lag_seconds, seconds)):
+            for partition in self._lagging - messages.keys():
+                gauge.remove(self._pipeline, partition)
+            for partition in messages:
+                gauge.labels(self._pipeline, partition).set(lags.get(partition, 0))
+        self._lagging = set(messages)
+
+    def flood(self, flooding: bool) -> None:
+        self._series(self._metrics.flood).set(flooding)
 
     def retry(self) -> None:
         self._series(self._metrics.retries).inc()

@@ -5,8 +5,6 @@ import logging
 from collections.abc import AsyncIterable
 from time import perf_counter, time
 
-import numpy as np
-
 from streamjury.intake.readings import Unavailable
 from streamjury.observe.health import Health
 from streamjury.observe.metrics import Meter
@@ -32,7 +30,7 @@ class Agent:
         self.pipeline = pipeline
         self.health = Health(settings.stall_seconds)
         self.inbox = Inbox(settings, pipeline, meter)
-        self.labeller = Labeller(pipeline, meter)
+        self.labeller = Labeller(settings, pipeline, meter)
         self.outbox = Outbox(settings, pipeline)
         self._meter, self._stopping = meter, stopping
         self._reasons_seen: set[str] = set()
@@ -64,8 +62,7 @@ class Agent:
         self.health.progress()
         self._meter.answered(mail.labels, mail.uncertain, mail.reasons, mail.notices)
         self._meter.stages(seconds)
-        stamps = [stamp for _, stamp, _, verdict in mail.output if stamp and verdict]
-        self._meter.latency(time() - np.fromiter(stamps, np.int64, len(stamps)) / 1000)
+        self._meter.latency(time() - mail.stamps / 1000)
         for reason in mail.reasons.keys() - self._reasons_seen:
             self._reasons_seen.add(reason)
             name, topic = self.pipeline.name, self.pipeline.dead_letters

@@ -66,3 +66,4 @@ class App(faust.App):
 
         self.task(lambda: supervised(agent.keep_committing()))
         self.task(lambda: supervised(agent.keep_watch()))
+        self.task(lambda: supervised(agent.labeller.keep_up()))

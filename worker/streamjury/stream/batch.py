@@ -32,6 +32,15 @@ class Run(NamedTuple):
     end: int
     records: list[Record]
 
+    @property
+    def size(self) -> int:
+        return len(self.records)
+
+    @property
+    def timestamp(self) -> int | None:
+        """Of the first record, in milliseconds."""
+        return self.records[0].timestamp if self.records else None
+
     def split(self, count: int) -> tuple["Run", "Run"]:
         middle = self.records[count].offset
         return (
@@ -42,12 +51,13 @@ class Run(NamedTuple):
 
 @dataclass(slots=True)
 class Batch:
+    runs: list[Run]
     records: list[Record]
     sources: list[Source]
 
     @classmethod
     def of(cls, runs: list[Run]) -> "Batch":
-        batch = cls([], [])
+        batch = cls(runs, [], [])
         for (topic, partition), _, _, records in runs:
             batch.records += records
             batch.sources += [

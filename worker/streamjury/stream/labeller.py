@@ -11,8 +11,9 @@ from streamjury.intake.readings import Unavailable
 from streamjury.labelling import Labelled, label
 from streamjury.observe.metrics import Meter
 from streamjury.router import Router
-from streamjury.settings import Pipeline
+from streamjury.settings import Pipeline, Settings
 from streamjury.stream.batch import Batch
+from streamjury.stream.framing import open_framing
 
 log = logging.getLogger(__name__)
 
@@ -21,11 +22,14 @@ LONGEST_PAUSE = 30.0
 
 
 class Labeller:
-    def __init__(self, pipeline: Pipeline, meter: Meter) -> None:
+    def __init__(self, settings: Settings, pipeline: Pipeline, meter: Meter) -> None:
         self._pipeline, self._meter = pipeline, meter
-        router = Router.load(pipeline.kind, pipeline.model, pipeline.languages)
+        self.router = router = Router.load(pipeline.kind, pipeline.model, pipeline.languages)
         self._reader = open_reader(pipeline.kind, pipeline.intake)
-        self._label = partial(label, self._reader, router, explain=pipeline.explain)
+        framing = open_framing(settings, pipeline)
+        self._label = partial(
+            label, self._reader, router, explain=pipeline.explain, framing=framing
+        )
         self._thread = ThreadPoolExecutor(1, thread_name_prefix=pipeline.name)
         for model in router.models:
             meter.model(model.id, model.labels)
@@ -45,6 +49,9 @@ class Labeller:
                 if stopping.is_set():
                     raise
                 pause = min(pause * 2, LONGEST_PAUSE)
+
+    async def keep_up(self) -> None:
+        """What runs beside the batches, for as long as the worker does."""
 
     async def close(self) -> None:
         self._thread.shutdown(wait=False)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import orjson
 
 from streamjury.intake.readings import Notice, Refusal
@@ -12,27 +13,34 @@ from streamjury.labelling import Labelled
 from streamjury.settings import Pipeline
 from streamjury.stream.batch import Batch, Record
 from streamjury.stream.dead_letters import dead_letter
-from streamjury.stream.packing import FRAMING_BYTES, Letter
+from streamjury.stream.packing import FRAMING_BYTES, Letters
 
 
 @dataclass(slots=True)
 class Mail:
     labels: Counter[str]
     uncertain: int
-    output: list[Letter] = field(default_factory=list)
-    dead: list[Letter] = field(default_factory=list)
+    letters: dict[str, Letters]  # by topic
     reasons: Counter[str] = field(default_factory=Counter)
     notices: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def stamps(self) -> np.ndarray:
+        """The timestamps of the verdicts, in milliseconds."""
+        output = next(iter(self.letters.values()))
+        return np.array([stamp for _, stamp, _, verdict in output if stamp and verdict], np.int64)
 
 
 def sort_mail(
     pipeline: Pipeline, batch: Batch, labelled: Labelled, limits: Mapping[str, int]
 ) -> Mail:
     """`limits` gives the largest batch, in bytes, that each topic takes."""
-    mail = Mail(labelled.labels.copy(), labelled.uncertain)
+    mail = Mail(
+        labelled.labels.copy(), labelled.uncertain, {topic: Letters() for topic in pipeline.written}
+    )
     room = limits[pipeline.output] - FRAMING_BYTES
     dead_room = limits[pipeline.dead_letters] - FRAMING_BYTES
-    output = mail.output
+    output, dead = mail.letters[pipeline.output], mail.letters[pipeline.dead_letters]
     source: Any
     for record, source, outcome in zip(
         batch.records, batch.sources, labelled.outcomes, strict=True
@@ -54,7 +62,7 @@ def sort_mail(
                 continue
             outcome = _too_large("tombstone", len(key), room, pipeline.output)
         key, value = dead_letter(pipeline.name, record, source, outcome, dead_room)
-        mail.dead.append((source["partition"], record.timestamp, key, value))
+        dead.append((source["partition"], record.timestamp, key, value))
         mail.reasons[outcome.reason] += 1
     return mail
 

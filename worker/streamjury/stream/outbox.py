@@ -13,7 +13,7 @@ from streamjury.settings import Pipeline, Settings
 from streamjury.stream.batch import Batch
 from streamjury.stream.connection import BrokerError, client_options, describe
 from streamjury.stream.mail import Mail, sort_mail
-from streamjury.stream.packing import Letter, by_partition, pack
+from streamjury.stream.packing import Letters
 
 log = logging.getLogger(__name__)
 
@@ -43,20 +43,22 @@ class Outbox:
             await self._renew()
         while True:
             mail = sort_mail(pipeline, batch, labelled, self._limits)
-            sent = await self._send(pipeline.output, mail.output)
-            if sent and await self._send(pipeline.dead_letters, mail.dead):
+            for topic, letters in mail.letters.items():
+                if not await self._send(topic, letters):
+                    break
+            else:
                 return mail
             # A refused batch leaves a gap in the producer's sequence numbers.
             await self._renew()
 
-    async def _send(self, topic: str, letters: list[Letter]) -> bool:
+    async def _send(self, topic: str, letters: Letters) -> bool:
         """False when the topic's limit turned out lower, so that the mail must be sorted again."""
         if not letters:
             return True
         self._sent += len(letters)
-        piles = by_partition(letters, len(await self._producer.partitions_for(topic)))
+        piles = letters.pack(len(await self._producer.partitions_for(topic)), self._limits[topic])
         # One batch for each partition at a time, so that none overtakes one that is refused.
-        for wave in zip_longest(*(pack(pile, self._limits[topic]) for pile in piles.values())):
+        for wave in zip_longest(*piles.values()):
             batches = {number: batch for number, batch in zip(piles, wave, strict=True) if batch}
             if not await self._send_wave(topic, batches):
                 return False

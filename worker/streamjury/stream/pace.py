@@ -24,11 +24,11 @@ class Pace:
         runs, room = [], self._size
         while waiting and room:
             run = waiting.popleft()
-            if len(run.records) > room:
+            if run.size > room:
                 run, rest = run.split(room)
                 waiting.appendleft(rest)
             runs.append(run)
-            room -= len(run.records)
+            room -= run.size
         self._taken = self._size - room
         return runs
 

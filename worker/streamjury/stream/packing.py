@@ -17,6 +17,19 @@ Letter: TypeAlias = tuple[int, int | None, bytes | None, bytes | None]
 FRAMING_BYTES = 100
 
 
+class Letters(list[Letter]):
+    """The records for one topic."""
+
+    def answering(self, partition: int) -> "Letters":
+        """Those that answer one partition of the input."""
+        return Letters(letter for letter in self if letter[0] == partition)
+
+    def pack(self, partitions: int, limit: int) -> dict[int, list[BatchBuilder]]:
+        """For each partition of the topic, its batches in order."""
+        piles = by_partition(self, partitions)
+        return {partition: list(pack(pile, limit)) for partition, pile in piles.items()}
+
+
 def by_partition(letters: list[Letter], count: int) -> dict[int, list[Letter]]:
     """A key picks the partition as in Kafka. A letter with none follows its input's partition."""
     keyed = iter(partitions_of([key for _, _, key, _ in letters if key is not None], count))

@@ -29,8 +29,9 @@ async def prepare_topics(settings: Settings, pipeline: Pipeline) -> dict[str, in
         # A dead letter holds its message in base64, which is a third larger.
         wanted = await _size_limit(admin, pipeline.input) * 3 // 2
         await _ensure(admin, settings, pipeline.dead_letters, wanted)
-        written = (pipeline.output, pipeline.dead_letters)
-        return {topic: await _size_limit(admin, topic) for topic in written}
+        if pipeline.review:
+            await _ensure(admin, settings, pipeline.review, wanted)
+        return {topic: await _size_limit(admin, topic) for topic in pipeline.written}
 
 
 async def prepare_topic(settings: Settings, topic: str) -> None:

@@ -32,7 +32,7 @@ async def watch(name: str, inbox: Inbox, meter: Meter, health: Health) -> None:
             if not reachable:
                 log.info("%s: Kafka answers again", name)
             health.ready, reachable = inbox.joined, True
-            meter.lag(lag)
+            meter.lag(lag, {})
             if inbox.joined and not any(lag.values()):
                 health.progress()
         waited = health.seconds_since_progress

@@ -4,12 +4,11 @@ import asyncio
 import gc
 import logging
 import sys
-from collections.abc import AsyncIterator, Coroutine
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import Coroutine
+from contextlib import AsyncExitStack
 from typing import Any
 
 from streamjury.observe.metrics import Meter, Metrics
-from streamjury.observe.server import serve_http
 from streamjury.settings import Settings
 from streamjury.stream.agent import Agent
 from streamjury.stream.app import App
@@ -26,44 +25,36 @@ class Worker:
     """Creating one loads the models and compiles every kernel, before any group is joined."""
 
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+        self.settings = settings
         self.stopping = asyncio.Event()
-        self._metrics = Metrics(list(settings.pipelines))
-        self._agents = [
-            Agent(settings, pipeline, Meter(self._metrics, name), self.stopping)
+        self.metrics = Metrics(list(settings.pipelines))
+        self.agents = [
+            Agent(settings, pipeline, Meter(self.metrics, name), self.stopping)
             for name, pipeline in settings.pipelines.items()
         ]
         partitions_of([b"key"], 1)
         _tune_interpreter()
 
-    @asynccontextmanager
-    async def observed(self, port: int) -> AsyncIterator[str]:
-        """Serve metrics and health while the context lasts, and give their address."""
-        healths = {agent.pipeline.name: agent.health for agent in self._agents}
-        host = self._settings.metrics_host
-        async with serve_http(host, port, self._metrics.registry, healths) as address:
-            yield address
-
     async def run(self) -> None:
         """Label until `stopping` is set or an agent fails. Then drain, and commit what is done."""
         async with AsyncExitStack() as stack:
-            for agent in self._agents:
+            for agent in self.agents:
                 stack.push_async_callback(close, agent.labeller.close)
             await first_of(self._connect(stack), self.stopping.wait())
             if self.stopping.is_set():
                 return
-            app = App(self._settings, self._agents)
+            app = App(self.settings, self.agents)
             stack.push_async_callback(close, app.stop)
             await app.start()
             await first_of(app.wait_until_stopped(), self.stopping.wait())
             self.stopping.set()
-            drained = await asyncio.gather(*map(self._drain, self._agents), return_exceptions=True)
+            drained = await asyncio.gather(*map(self._drain, self.agents), return_exceptions=True)
             for fault in filter(None, (app.crash_reason, *drained)):
                 raise fault
             log.info("Stopped, with all that was answered committed")
 
     async def _connect(self, stack: AsyncExitStack) -> None:
-        for agent in self._agents:
+        for agent in self.agents:
             pause = 0.5
             while not await self._try_to_connect(agent, stack):
                 await asyncio.sleep(pause)
@@ -71,8 +62,8 @@ class Worker:
 
     async def _try_to_connect(self, agent: Agent, stack: AsyncExitStack) -> bool:
         try:
-            limits = await prepare_topics(self._settings, agent.pipeline)
-            async with plain_errors(self._settings, "connect"), AsyncExitStack() as clients:
+            limits = await prepare_topics(self.settings, agent.pipeline)
+            async with plain_errors(self.settings, "connect"), AsyncExitStack() as clients:
                 clients.push_async_callback(close, agent.outbox.stop)
                 await agent.outbox.start(limits)
                 clients.push_async_callback(close, agent.inbox.stop)
@@ -84,11 +75,11 @@ class Worker:
         return True
 
     async def _drain(self, agent: Agent) -> None:
-        async with plain_errors(self._settings, f"commit {agent.pipeline.input}"):
+        async with plain_errors(self.settings, f"commit {agent.pipeline.input}"):
             if not await agent.inbox.drain():
                 raise BrokerError(
                     f"The pipeline {agent.pipeline.name} did not finish and commit within "
-                    f"drain_seconds ({self._settings.drain_seconds:g}). Nothing is lost: "
+                    f"drain_seconds ({self.settings.drain_seconds:g}). Nothing is lost: "
                     "the next start reads those messages again."
                 )
 

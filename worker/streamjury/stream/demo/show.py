@@ -14,6 +14,7 @@ from streamjury.stream.chores import follow, open_producer
 from streamjury.stream.demo.samples import samples
 from streamjury.stream.demo.view import View
 from streamjury.stream.embedded import embedded_broker
+from streamjury.stream.observed import observed
 from streamjury.stream.process import run_process
 from streamjury.stream.worker import Worker, first_of
 
@@ -38,9 +39,9 @@ class Demo:
         async with AsyncExitStack() as stack:
             try:
                 port = self._settings.metrics_port
-                metrics = await stack.enter_async_context(self.worker.observed(port))
+                metrics = await stack.enter_async_context(observed(self.worker, port))
             except SettingsError:
-                metrics = await stack.enter_async_context(self.worker.observed(0))
+                metrics = await stack.enter_async_context(observed(self.worker, 0))
             console = Console()
             view = View(console, metrics)
             readers = [

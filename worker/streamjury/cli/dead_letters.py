@@ -1,0 +1,3 @@
+import typer
+
+app = typer.Typer(help="List and replay dead letters.", no_args_is_help=True)

@@ -1,0 +1,2 @@
+def lag() -> None:
+    raise NotImplementedError

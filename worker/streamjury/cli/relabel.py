@@ -1,0 +1,2 @@
+def relabel() -> None:
+    raise NotImplementedError
