@@ -23,6 +23,8 @@ POM = f"""<project>
     </dependency>
   </dependencies>
 </project>"""
+# A broker that lives for minutes spends more on the optimising compiler than it gains.
+LIGHT = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]
 
 
 def missing_tools():
@@ -38,17 +40,26 @@ def free_port():
 
 
 class ApacheKafka:
-    def __init__(self, folder):
+    """One node. `settings` override the defaults, and `formatting` goes to the storage tool.
+
+    `listeners` maps the names of further listeners to ports. A name that is no protocol of
+    Kafka's needs `listener.security.protocol.map` among the settings.
+    """
+
+    def __init__(self, folder, settings=None, *, listeners=None, formatting=(), heap="512m"):
         self._folder = Path(folder)
-        self._port, controller = free_port(), f"127.0.0.1:{free_port()}"
-        self.address = f"127.0.0.1:{self._port}"
-        settings = {
+        self._folder.mkdir(exist_ok=True)
+        ports = {"PLAINTEXT": free_port()} | (listeners or {})
+        self.address = f"127.0.0.1:{ports['PLAINTEXT']}"
+        served = ",".join(f"{name}://127.0.0.1:{port}" for name, port in ports.items())
+        controller = f"127.0.0.1:{free_port()}"
+        defaults = {
             "process.roles": "broker,controller",
             "node.id": 1,
             "controller.quorum.voters": f"1@{controller}",
             "controller.listener.names": "CONTROLLER",
-            "listeners": f"PLAINTEXT://{self.address},CONTROLLER://{controller}",
-            "advertised.listeners": f"PLAINTEXT://{self.address}",
+            "listeners": f"{served},CONTROLLER://{controller}",
+            "advertised.listeners": served,
             "log.dirs": self._folder / "data",
             "auto.create.topics.enable": "false",
             "group.initial.rebalance.delay.ms": 0,
@@ -61,34 +72,44 @@ class ApacheKafka:
             "transaction.state.log.replication.factor": 1,
             "transaction.state.log.min.isr": 1,
         }
+        lines = [f"{name}={value}\n" for name, value in (defaults | (settings or {})).items()]
         self._file = self._folder / "server.properties"
-        self._file.write_text("".join(f"{name}={value}\n" for name, value in settings.items()))
-        self._java = ["java", "-Xmx1g", "-XX:+UseSerialGC", "-cp", f"{_fetch()}/*"]
+        self._file.write_text("".join(lines))
+        self._java = ["java", f"-Xmx{heap}", *LIGHT, "-cp", f"{_fetch()}/*"]
         storage = ["kafka.tools.StorageTool", "format", "-t", "c3RyZWFtanVyeS10ZXN0cw", "-c"]
-        subprocess.run([*self._java, *storage, self._file], check=True, capture_output=True)
+        command = [*self._java, *storage, self._file, *formatting]
+        subprocess.run(command, check=True, capture_output=True)
+        self._log = self._folder / "kafka.log"
+        self.process = None
 
-    def start(self):
-        log = self._folder / "kafka.log"
-        with log.open("w") as output:
+    def launch(self):
+        with self._log.open("w") as output:
             self.process = subprocess.Popen(
                 [*self._java, "kafka.Kafka", self._file], stdout=output, stderr=output
             )
-        deadline = time.monotonic() + 180
-        while "Kafka Server started" not in log.read_text():
+
+    def wait_until_started(self):
+        deadline = time.monotonic() + 300
+        while "Kafka Server started" not in self._log.read_text():
             if self.process.poll() is not None or time.monotonic() > deadline:
                 self.stop()
-                raise RuntimeError(f"Kafka did not start:\n{log.read_text()[-3000:]}")
+                raise RuntimeError(f"Kafka did not start:\n{self._log.read_text()[-3000:]}")
             time.sleep(0.2)
 
+    def start(self):
+        self.launch()
+        self.wait_until_started()
+
     def stop(self):
-        self.process.kill()
-        self.process.wait()
+        if self.process:
+            self.process.kill()
+            self.process.wait()
 
 
 @contextmanager
-def apache_kafka():
+def apache_kafka(settings=None, **options):
     with tempfile.TemporaryDirectory(prefix="streamjury-kafka-") as folder:
-        kafka = ApacheKafka(folder)
+        kafka = ApacheKafka(folder, settings, **options)
         try:
             kafka.start()
             yield kafka
