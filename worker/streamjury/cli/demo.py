@@ -2,6 +2,9 @@ from typing import Annotated
 
 import typer
 
+from streamjury.cli.kafka_options import Brokers, Config
+from streamjury.errors import SettingsError
+
 READABLE_RATE = 12
 
 
@@ -17,12 +20,37 @@ def demo(
             show_default=f"{READABLE_RATE}, or 0 with --count",
         ),
     ] = None,
+    feed_only: Annotated[
+        bool,
+        typer.Option(
+            "--feed-only", help="Start no worker: only send the samples to --brokers, for your own."
+        ),
+    ] = False,
+    brokers: Brokers = None,
+    config: Config = None,
 ) -> None:
     """Watch the real worker label sample tweets and documents. Needs no Kafka."""
-    typer.echo("Loading the models. The first start also compiles their kernels.", err=True)
-
     from streamjury.observe.logs import start_logging
-    from streamjury.stream.demo.show import run_demo
 
     start_logging("error")
-    run_demo(count, (0 if count else READABLE_RATE) if rate is None else rate)
+    if rate is None:
+        rate = 0 if count else READABLE_RATE
+    if feed_only:
+        from streamjury.settings import load_settings
+        from streamjury.stream.demo.feed import run_feed
+
+        settings = load_settings(config, brokers=brokers)
+        topics = ", ".join(pipeline.input for pipeline in settings.pipelines.values())
+        typer.echo(f"Sending sample messages to {topics} at {settings.brokers}.", err=True)
+        run_feed(settings, count, rate)
+    elif brokers or config:
+        raise SettingsError(
+            "The demo brings its own broker and settings. Add --feed-only to send its samples "
+            "to your broker, and label them with `streamjury run`."
+        )
+    else:
+        typer.echo("Loading the models. The first start also compiles their kernels.", err=True)
+
+        from streamjury.stream.demo.show import run_demo
+
+        run_demo(count, rate)

@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import AsyncExitStack, aclosing
-from itertools import islice
 
 import orjson
 from rich.console import Console
@@ -11,7 +10,7 @@ from rich.live import Live
 from streamjury.errors import SettingsError
 from streamjury.settings import Settings, default_settings
 from streamjury.stream.chores import follow, open_producer
-from streamjury.stream.demo.samples import samples
+from streamjury.stream.demo.feed import paced
 from streamjury.stream.demo.view import View
 from streamjury.stream.embedded import embedded_broker
 from streamjury.stream.observed import observed
@@ -54,16 +53,13 @@ class Demo:
 
     async def _feed(self, view: View) -> None:
         async with open_producer(self._settings) as producer:
-            for number, sample in enumerate(islice(samples(), self._count)):
+            async for key, sample in paced(self._count, self._rate):
                 # Until the first answer the worker is still joining, and a pile would build up.
                 while len(self._captions) >= (UNANSWERED if view.answered else 2):
                     await asyncio.sleep(0.02)
-                key = b"%d" % number
                 self._captions[key] = sample.caption
                 topic = self._settings.pipelines[sample.pipeline].input
                 await producer.send(topic, sample.value, key)
-                if self._rate:
-                    await asyncio.sleep(1 / self._rate)
         while self._captions:
             await asyncio.sleep(0.02)
         self.worker.stopping.set()
