@@ -13,17 +13,19 @@ from streamjury.intake import open_reader
 from streamjury.intake.json_values import parse, whole_characters
 from streamjury.intake.readings import Content, Kind, RawMessage, Refusal
 from streamjury.intake.tables import read_rows
+from streamjury_training.examples import Examples
 from streamjury_training.progress import say
 
 _FIELDS = ("text", "label")
 
 
-class Examples(NamedTuple):
-    texts: list[str]
-    labels: list[str]
+class Columns(NamedTuple):
+    text: str | None = None
+    label: str | None = None
+    sheet: str | None = None
 
 
-def read_labelled(kind: Kind, paths: Sequence[Path]) -> Examples:
+def read_labelled(kind: Kind, paths: Sequence[Path], columns: Columns = Columns()) -> Examples:  # noqa: B008
     """A row whose text can never be labelled is left out, and the user is told."""
     examples = Examples([], [])
     for path in paths:

@@ -1,0 +1,124 @@
+"""What is checked, and mended, in labelled data before a model is trained or scored on it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from hashlib import blake2b
+from typing import NamedTuple
+from unicodedata import normalize
+
+import numpy as np
+
+from streamjury.kernels import Array
+from streamjury_training.examples import SHOWN, Examples, Finding, counted
+
+_FEWEST_ROWS = 5
+# A column of whole numbers with a gap in it comes out of pandas as 1.0, 2.0.
+_WHOLE_NUMBER = re.compile(r"\A(-?\d+)\.0+\Z")
+
+
+class Checked(NamedTuple):
+    examples: Examples  # every row, in its order, with each label spelled one way
+    validation: Examples | None  # without the texts of `examples`; None if no other is left
+    counts: dict[str, int]  # the rows of each label, most first
+    findings: list[Finding]
+    fingerprints: Array  # of the texts of `examples`, for `check_test`
+
+
+class CheckedTest(NamedTuple):
+    examples: Examples  # every row, in its order, with labels spelled as the model's
+    seen: Array  # for each row, whether the model was trained on its text
+    findings: list[Finding]
+
+
+def check(examples: Examples, validation: Examples | None = None) -> Checked:
+    examples, merged = _respelled(examples)
+    counts = dict(Counter(examples.labels).most_common())
+    prints = fingerprints(examples.texts)
+    findings = [*examples.left_out, *merged, *_rare(counts), *_conflicts(examples, prints)]
+    if validation:
+        validation, merged = _respelled(validation, list(counts))
+        seen = np.isin(fingerprints(validation.texts), prints)
+        findings += [*validation.left_out, *merged]
+        findings += _overlap(validation, seen, "validation", "Validation goes on without those.")
+        validation = None if seen.all() else validation.select(np.flatnonzero(~seen).tolist())
+    return Checked(examples, validation, counts, findings, np.unique(prints))
+
+
+def check_test(
+    examples: Examples, labels: Sequence[str], trained_on: Array | None = None
+) -> CheckedTest:
+    """`labels` are the model's, and `trained_on` the fingerprints of its training texts."""
+    examples, merged = _respelled(examples, labels)
+    prints = fingerprints(examples.texts)
+    seen = np.isin(prints, prints[:0] if trained_on is None else trained_on)
+    overlap = _overlap(examples, seen, "test", "A score that counts those is too high.")
+    findings = [*examples.left_out, *merged, *_conflicts(examples, prints), *overlap]
+    return CheckedTest(examples, seen, findings)
+
+
+def fingerprints(texts: Sequence[str]) -> Array:
+    """64 bits for each text, whatever its case and spaces. Models store them: keep the method."""
+    digests = (blake2b(_plain(text).encode(), digest_size=8).digest() for text in texts)
+    return np.frombuffer(b"".join(digests), "<i8")
+
+
+def _plain(text: str) -> str:
+    return " ".join(normalize("NFC", text).casefold().split())
+
+
+def _respelled(examples: Examples, known: Sequence[str] = ()) -> tuple[Examples, list[Finding]]:
+    """Labels that differ only in case or spaces take the known spelling, or the commonest."""
+    counts = Counter(examples.labels)
+    usual: dict[str, str] = {}
+    spelling = {}
+    for label in [*known, *sorted(counts, key=counts.__getitem__, reverse=True)]:
+        first = usual.setdefault(_WHOLE_NUMBER.sub(r"\1", _plain(label)), label)
+        spelling.setdefault(label, label if len(spelling) < len(known) else first)
+    changed = [label for label in counts if spelling[label] != label]
+    if not changed:
+        return examples, []
+    rows = sum(counts[label] for label in changed)
+    merges = [f"{label!r} as {spelling[label]!r}" for label in changed]
+    places = [examples.place(examples.labels.index(label)) for label in changed[:SHOWN]]
+    finding = Finding("merged", rows, f"Read {_listed(merges)}, in {counted(rows)}.", places)
+    return replace(examples, labels=[spelling[label] for label in examples.labels]), [finding]
+
+
+def _rare(counts: dict[str, int]) -> Iterator[Finding]:
+    if rare := [label for label, count in counts.items() if count < _FEWEST_ROWS]:
+        message = (
+            f"With under {_FEWEST_ROWS} rows, {counted(len(rare), 'label')} can hardly be learned "
+            f"or judged: {_listed(list(map(repr, rare)))}. Add rows, or mend the spelling."
+        )
+        yield Finding("rare", sum(counts[label] for label in rare), message)
+
+
+def _conflicts(examples: Examples, prints: Array) -> Iterator[Finding]:
+    """They stay, since people do disagree, and a model should be as unsure as they are."""
+    texts, labels = examples
+    _, firsts, text_of = np.unique(prints, return_index=True, return_inverse=True)
+    first_of, named = firsts[text_of], np.array(labels, object)
+    rows = np.flatnonzero(named != named[first_of])
+    if len(rows):
+        instances = [
+            f"{texts[row][:80]!r} is {labels[first]!r} at {examples.place(first)} "
+            f"but {labels[row]!r} at {examples.place(row)}"
+            for row, first in zip(rows[:SHOWN], first_of[rows], strict=False)
+        ]
+        disputed = counted(len(np.unique(text_of[rows])), "text")
+        message = f"Found {disputed} under more than one label, and kept every row."
+        yield Finding("conflict", int(np.isin(text_of, text_of[rows]).sum()), message, instances)
+
+
+def _overlap(examples: Examples, seen: Array, name: str, outcome: str) -> Iterator[Finding]:
+    if rows := np.flatnonzero(seen).tolist():
+        share = f"{len(rows):,} of {counted(len(seen), f'{name} row')}"
+        places = [f"{examples.texts[row][:80]!r} at {examples.place(row)}" for row in rows[:SHOWN]]
+        message = f"The training data has the text of {share}. {outcome}"
+        yield Finding("overlap", len(rows), message, places)
+
+
+def _listed(items: Sequence[str], most: int = 10) -> str:
+    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)

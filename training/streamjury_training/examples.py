@@ -1,0 +1,51 @@
+"""Labelled texts, where each came from, and what was found wrong with them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+SHOWN = 5
+
+
+class Finding(NamedTuple):
+    """Something that the user should know of the data. Its texts quote the data as it is."""
+
+    kind: Literal["left_out", "merged", "rare", "conflict", "overlap"]
+    rows: int
+    message: str
+    instances: Sequence[str] = ()  # the first few, each with its place
+
+    def __str__(self) -> str:
+        return f"{self.message} First: {self.instances[0]}" if self.instances else self.message
+
+
+@dataclass
+class Examples:
+    """Unpacks as `texts, labels`."""
+
+    texts: list[str]
+    labels: list[str]
+    origins: list[str] = field(default_factory=list, compare=False)  # such as "a.csv, line"
+    numbers: list[int] = field(default_factory=list, compare=False)  # 0 for a whole file
+    left_out: list[Finding] = field(default_factory=list, compare=False)
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return iter((self.texts, self.labels))
+
+    def place(self, row: int) -> str:
+        """Where the user will find an example, such as "a.csv, line 7"."""
+        return place(self.origins[row], self.numbers[row]) if self.origins else f"row {row + 1}"
+
+    def select(self, rows: Sequence[int]) -> "Examples":
+        texts, labels = [self.texts[row] for row in rows], [self.labels[row] for row in rows]
+        origins = [self.origins[row] if self.origins else "row" for row in rows]
+        numbers = [self.numbers[row] if self.origins else row + 1 for row in rows]
+        return Examples(texts, labels, origins, numbers, self.left_out)
+
+
+def place(origin: str, number: int) -> str:
+    return f"{origin} {number}" if number else origin
+
+
+def counted(count: int, thing: str = "row") -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
