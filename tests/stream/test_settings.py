@@ -67,7 +67,7 @@ def test_a_variable_alone_keeps_both_default_pipelines(load):
         ("[pipelines.tweets.fields]\ntxt = 'x'", "no setting pipelines.tweets.fields.txt."),
         ("[pipelines.tweets.limits]\ndepth = 0", "limits.depth is 0"),
         ("[pipelines.reviews]", "pipelines.reviews.kind"),
-        ("[pipelines.tweets]\noutput = 'tweets.raw'", "three different topics"),
+        ("[pipelines.tweets]\noutput = 'tweets.raw'", "tweets.raw is named twice"),
         ("[pipelines.tweets]\ninput = 'a b'", "pipelines.tweets.input"),
         ("pipelines = 3", "Setting pipelines"),
         ('brokers = "kafka://a:1"', "write host:port"),

@@ -1,0 +1,23 @@
+"""The settings of the worker and the Kafka commands."""
+
+from streamjury.settings.loading import PREFIX, default_settings, load_settings, unknown_variables
+from streamjury.settings.pipeline import Delivery, Pipeline, check_name
+from streamjury.settings.security import Certificates, Registry, Sasl, Tls, reveal
+from streamjury.settings.worker import DEFAULT_PIPELINES, Settings
+
+__all__ = [
+    "DEFAULT_PIPELINES",
+    "PREFIX",
+    "Certificates",
+    "Delivery",
+    "Pipeline",
+    "Registry",
+    "Sasl",
+    "Settings",
+    "Tls",
+    "check_name",
+    "default_settings",
+    "load_settings",
+    "reveal",
+    "unknown_variables",
+]
