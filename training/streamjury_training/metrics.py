@@ -1,53 +1,94 @@
 """How good a set of verdicts is."""
 
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from streamjury.kernels import Array
 
+SCORES = ("accuracy", "macro_precision", "macro_recall", "macro_f1")
+BANDS = 10
 _RESAMPLES = 1000
-_BINS = 10
+_CELLS_RESAMPLED = 5_000_000
+_FEWEST_RESAMPLES = 200
+
+
+def score_jury(
+    targets: Array, votes: Array, confidence: Array, members: Mapping[str, Array]
+) -> dict[str, Any]:
+    """The scores of a jury's verdicts, and of each member's votes on the same rows."""
+    return {
+        "rows": len(targets),
+        **score_votes(targets, votes),
+        "calibration_error": _mean_gap(confidence, votes == targets),
+        "members": {name: score_votes(targets, own) for name, own in members.items()},
+    }
 
 
 def score_votes(targets: Array, votes: Array) -> dict[str, Any]:
-    """Accuracy and the macro scores, with 95% bootstrap intervals."""
-    cells, counts = np.unique(np.column_stack([targets, votes]), axis=0, return_counts=True)
-    random = np.random.default_rng(0)
-    resampled = random.multinomial(len(targets), counts / len(targets), _RESAMPLES)
-    scores = {
-        name: round(float(value[0]), 4) for name, value in _scores(cells, counts[None]).items()
-    }
-    intervals = {
-        name: np.percentile(values, [2.5, 97.5]).round(4).tolist()
-        for name, values in _scores(cells, resampled).items()
-    }
-    return scores | {"intervals": intervals}
+    """Accuracy and the macro scores, with 95% intervals."""
+    cells, counts = tally(targets, votes)
+    resampled = np.array([scores_of(*cells, drawn) for drawn in resamples(counts)])
+    intervals = np.percentile(resampled, [2.5, 97.5], axis=0).T
+    # The bootstrap would call ten right answers of ten a certainty.
+    intervals[0] = wilson((targets == votes).sum(), len(targets))
+    return named(scores_of(*cells, counts)) | {"intervals": named(intervals)}
+
+
+def named(scores: Array) -> dict[str, Any]:
+    return dict(zip(SCORES, scores.round(4).tolist(), strict=True))
+
+
+def tally(*columns: Array) -> tuple[tuple[Array, ...], Array]:
+    """The distinct rows of these columns of labels, as columns again, and how many each has."""
+    shape = [column.max() + 1 for column in columns]
+    cells, counts = np.unique(np.ravel_multi_index(columns, shape), return_counts=True)
+    return np.unravel_index(cells, shape), counts
+
+
+def resamples(counts: Array) -> Iterator[Array]:
+    """The counts of a tally, as other samples of as many rows might have them."""
+    random, shares = np.random.default_rng(0), counts / counts.sum()
+    for _ in range(np.clip(_CELLS_RESAMPLED // len(counts), _FEWEST_RESAMPLES, _RESAMPLES)):
+        yield random.multinomial(counts.sum(), shares)
+
+
+def scores_of(targets: Array, votes: Array, counts: Array) -> Array:
+    """The SCORES of a tally."""
+    labels = max(targets.max(), votes.max()) + 1
+    right = np.bincount(targets, counts * (targets == votes), labels)
+    wanted, given = np.bincount(targets, counts, labels), np.bincount(votes, counts, labels)
+    macro = label_scores(right, wanted, given).sum(1) / np.count_nonzero(wanted + given)
+    return np.array([right.sum() / counts.sum(), *macro])
+
+
+def label_scores(right: Array, wanted: Array, given: Array) -> Array:
+    """Rows of precision, recall and F1, from each label's counts."""
+    return np.array([right, right, 2 * right]) / np.maximum([given, wanted, wanted + given], 1)
+
+
+def wilson(right: Any, rows: Any, deviations: float = 1.96) -> Array:
+    """The lowest and the highest share that `right` of `rows` is likely to come from."""
+    square = deviations**2
+    margin = deviations * np.sqrt(right * (rows - right) / np.maximum(rows, 1) + square / 4)
+    return (right + square / 2 + np.array([-margin, margin])) / (rows + square)
+
+
+def band_of(confidence: Array) -> Array:
+    return np.minimum(confidence * BANDS, BANDS - 1).astype(int)
 
 
 def calibration_error(targets: Array, probabilities: Array) -> float:
     """The mean gap between confidence and accuracy, over ten equal bands of confidence."""
-    confidence = probabilities.max(1)
-    bands = np.minimum(confidence * _BINS, _BINS - 1).astype(int)
-    gaps = np.bincount(bands, confidence - (probabilities.argmax(1) == targets))
-    return round(float(np.abs(gaps).sum() / len(targets)), 4)
+    return _mean_gap(probabilities.max(1), probabilities.argmax(1) == targets)
+
+
+def _mean_gap(confidence: Array, right: Array) -> float:
+    gaps = np.bincount(band_of(confidence), confidence - right)
+    return round(float(np.abs(gaps).sum() / len(right)), 4)
 
 
 def log_loss(targets: Array, probabilities: Array, weights: Array) -> float:
     right = probabilities[np.arange(len(targets)), targets]
     return float(np.average(-np.log(right + 1e-9), weights=weights))
-
-
-def _scores(cells: Array, counts: Array) -> dict[str, Array]:
-    """Each row of `counts` fills the confusion matrix's `cells`, given as (target, vote)."""
-    labels = np.arange(cells.max() + 1)
-    is_target, is_vote = cells[:, :1] == labels, cells[:, 1:] == labels
-    counts = counts.astype(float)
-    right, wanted, given = counts @ (is_target & is_vote), counts @ is_target, counts @ is_vote
-    present = (wanted + given > 0).sum(1)
-    return {
-        "accuracy": right.sum(1) / counts.sum(1),
-        "macro_precision": (right / np.maximum(given, 1)).sum(1) / present,
-        "macro_recall": (right / np.maximum(wanted, 1)).sum(1) / present,
-        "macro_f1": (2 * right / np.maximum(wanted + given, 1)).sum(1) / present,
-    }

@@ -50,7 +50,9 @@ def save(contents: Contents, folder: Path) -> None:
         }
 
     put("vocabulary", Parts({"keys": contents.vocabulary}))
-    cascade = contents.jury.cascade
+    cascade, doubt = contents.jury.cascade, asdict(contents.doubt)
+    if doubt["confidence"] is None:
+        del doubt["confidence"]  # so that a worker of an earlier release opens the model
     manifest = {
         "name": contents.name,
         "kind": contents.kind,
@@ -58,7 +60,7 @@ def save(contents: Contents, folder: Path) -> None:
         "labels": contents.labels,
         "first": put_stage("first", contents.jury.first),
         "cascade": cascade and put_stage("cascade", cascade) | {"threshold": cascade.threshold},
-        "doubt": asdict(contents.doubt),
+        "doubt": doubt,
         "training": contents.training,
     }
     try:

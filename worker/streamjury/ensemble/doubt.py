@@ -12,19 +12,22 @@ from streamjury.text.tokens import EMOTICON
 
 @dataclass(frozen=True)
 class Doubt:
-    """Floors that training fits, so that nearly every text like its own data is above them.
+    """Floors that training fits. Nearly every text like its own data is above the first two.
 
     `likeness` is for the first member's best score. Unlike a probability, that is low when a
-    text is like none of the labels.
+    text is like none of the labels. `confidence` is there when the user asked for a precision.
     """
 
     known_share: float
     likeness: float | None = None
+    confidence: float | None = None
 
     def uncertain(self, known: Array, hearing: Hearing) -> Array:
         uncertain = known <= self.known_share
         if self.likeness is not None:
             uncertain |= likeness(hearing.scores) < self.likeness
+        if self.confidence is not None:
+            uncertain |= hearing.probabilities.max(1) < self.confidence
         return uncertain
 
 
