@@ -9,6 +9,7 @@ from streamjury.kernels import Array
 
 SCORES = ("accuracy", "macro_precision", "macro_recall", "macro_f1")
 BANDS = 10
+DEVIATIONS = 1.96  # to each side, for an interval of 95%
 _RESAMPLES = 1000
 _CELLS_RESAMPLED = 5_000_000
 _FEWEST_RESAMPLES = 200
@@ -68,7 +69,7 @@ def label_scores(right: Array, wanted: Array, given: Array) -> Array:
     return np.array([right, right, 2 * right]) / np.maximum([given, wanted, wanted + given], 1)
 
 
-def wilson(right: Any, rows: Any, deviations: float = 1.96) -> Array:
+def wilson(right: Any, rows: Any, deviations: float = DEVIATIONS) -> Array:
     """The lowest and the highest share that `right` of `rows` is likely to come from."""
     square = deviations**2
     margin = deviations * np.sqrt(right * (rows - right) / np.maximum(rows, 1) + square / 4)

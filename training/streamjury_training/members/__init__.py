@@ -1,7 +1,9 @@
 """How each member is fitted. A module is imported only when its member is trained."""
 
-from pkgutil import resolve_name
+from collections.abc import Iterable
 
+from streamjury.errors import SettingsError
+from streamjury.members.registry import Registry
 from streamjury_training.members.fitter import Fitter
 
 FITTERS = {
@@ -16,6 +18,11 @@ FITTERS = {
     "encoder": "streamjury_training.members.encoder:EncoderFitter",
 }
 
+_registry = Registry[Fitter]("streamjury.fitters", FITTERS, Fitter)
+fitter_class = _registry.load
 
-def fitter_class(name: str) -> type[Fitter]:
-    return resolve_name(FITTERS[name])
+
+def check_members(names: Iterable[str]) -> None:
+    for name in names:
+        if name not in FITTERS and name not in (known := _registry.names()):
+            raise SettingsError(f"there is no member {name!r}; choose from {', '.join(known)}")

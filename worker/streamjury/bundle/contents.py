@@ -14,7 +14,7 @@ from streamjury.ensemble.jury import Cascade, Jury, Stage
 from streamjury.errors import ModelError
 from streamjury.intake.readings import Kind
 from streamjury.kernels import Array
-from streamjury.members import MEMBERS, member_class
+from streamjury.members import member_class
 from streamjury.members.member import Parts
 
 _WEIGHTS = "safetensors"
@@ -30,6 +30,7 @@ class Contents:
     jury: Jury
     doubt: Doubt
     training: dict[str, Any]  # how it was trained and how it scored, for people to read
+    fingerprints: Array | None = None  # of the training texts, so that a test can leave them out
 
 
 def save(contents: Contents, folder: Path) -> None:
@@ -50,6 +51,8 @@ def save(contents: Contents, folder: Path) -> None:
         }
 
     put("vocabulary", Parts({"keys": contents.vocabulary}))
+    if contents.fingerprints is not None:
+        put("fingerprints", Parts({"keys": contents.fingerprints}))
     cascade, doubt = contents.jury.cascade, asdict(contents.doubt)
     if doubt["confidence"] is None:
         del doubt["confidence"]  # so that a worker of an earlier release opens the model
@@ -81,11 +84,13 @@ def load(folder: Path) -> tuple[Contents, str]:
 
     def get_stage(name: str) -> tuple[Any, Any]:
         members = {member["name"]: member["settings"] for member in manifest[name]["members"]}
-        if unknown := sorted(members.keys() - MEMBERS.keys()):
-            raise ModelError(f"the model at {folder} has the members {unknown}; upgrade streamjury")
+        try:
+            classes = {own: member_class(own) for own in members}
+        except ModelError as error:
+            raise ModelError(f"the model at {folder} cannot be opened: {error}") from error
         combiner = get(f"{name}-combiner", manifest[name]["combiner"])
         return (
-            {own: member_class(own)(get(own, settings)) for own, settings in members.items()},
+            {own: classes[own](get(own, settings)) for own, settings in members.items()},
             COMBINERS[combiner.settings["name"]](combiner),
         )
 
@@ -103,6 +108,7 @@ def load(folder: Path) -> tuple[Contents, str]:
             ),
             doubt=Doubt(**manifest["doubt"]),
             training=manifest["training"],
+            fingerprints=get("fingerprints", {}).arrays.get("keys"),
         )
     except (KeyError, TypeError) as error:
         raise model_folder.damaged(folder, f"its manifest is wrong at {error}") from error

@@ -1,8 +1,7 @@
 """How each member scores. A module is imported only when a model holds its member."""
 
-from pkgutil import resolve_name
-
 from streamjury.members.member import Member
+from streamjury.members.registry import Registry
 
 MEMBERS = {
     "ngram": "streamjury.members.ngram:Ngram",
@@ -16,6 +15,4 @@ MEMBERS = {
     "encoder": "streamjury.members.encoder:Encoder",
 }
 
-
-def member_class(name: str) -> type[Member]:
-    return resolve_name(MEMBERS[name])
+member_class = Registry[Member]("streamjury.members", MEMBERS, Member).load
