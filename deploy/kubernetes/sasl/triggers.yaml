@@ -1,0 +1,6 @@
+- {op: add, path: /spec/triggers/0/authenticationRef, value: {name: streamjury}}
+- {op: add, path: /spec/triggers/0/metadata/tls, value: enable}
+- {op: add, path: /spec/triggers/0/metadata/sasl, value: scram_sha512}
+- {op: add, path: /spec/triggers/1/authenticationRef, value: {name: streamjury}}
+- {op: add, path: /spec/triggers/1/metadata/tls, value: enable}
+- {op: add, path: /spec/triggers/1/metadata/sasl, value: scram_sha512}
