@@ -9,6 +9,7 @@ from typing import Any
 
 import orjson
 
+from streamjury.bundle.history import promotions
 from streamjury.errors import ModelError
 
 FORMAT = 1
@@ -16,16 +17,33 @@ MANIFEST = "manifest.json"
 STARTERS = Path(__file__).parent / "starters"
 
 
-def locate(model: str | Path) -> Path:
+def named(model: str | Path) -> Path:
     """A starter's name always means the starter; `./name` is a folder of that name."""
-    starters = sorted(folder.name for folder in STARTERS.iterdir())
-    folder = STARTERS / model if model in starters else Path(model).expanduser()
-    if not (folder / MANIFEST).is_file():
+    return STARTERS / model if model in _starters() else Path(model).expanduser()
+
+
+def locate(model: str | Path) -> Path:
+    """The folder that holds the model. For a folder of versions, that of the promoted one."""
+    folder = named(model)
+    if history := promotions(folder):
+        return folder / history[-1].version
+    if (folder / MANIFEST).is_file():
+        return folder
+    if found := versions(folder):
         raise ModelError(
-            f"no model at {model}: give a folder that holds {MANIFEST}, "
-            f"or a starter's name ({', '.join(starters)})"
+            f"no version in {model} is promoted; run: "
+            f"streamjury models promote {model} {found[-1].name}"
         )
-    return folder
+    raise ModelError(
+        f"no model at {model}: give a folder that holds {MANIFEST}, a folder of versions, "
+        f"or a starter's name ({', '.join(_starters())})"
+    )
+
+
+def versions(folder: Path) -> list[Path]:
+    """The models just inside a folder, the oldest first."""
+    manifests = sorted(folder.glob(f"[!.]*/{MANIFEST}"), key=lambda it: (it.stat().st_mtime, it))
+    return [manifest.parent for manifest in manifests]
 
 
 def digest(manifest: dict[str, Any]) -> str:
@@ -60,6 +78,10 @@ def check_replaceable(folder: Path) -> None:
         )
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
+    if promotions(folder):
+        raise ModelError(f"{folder} holds versions; name a new folder inside it")
+    if any(folder.name == promotion.version for promotion in promotions(folder.parent)):
+        raise ModelError(f"{folder} is live, or kept for a rollback; name a new version")
     try:
         _read_manifest(folder)
     except ModelError:
@@ -95,6 +117,10 @@ def write(folder: Path, manifest: dict[str, Any], files: dict[str, bytes]) -> No
 
 def damaged(folder: Path, how: str) -> ModelError:
     return ModelError(f"the model at {folder} is damaged ({how}); copy or train it again")
+
+
+def _starters() -> list[str]:
+    return sorted(folder.name for folder in STARTERS.iterdir())
 
 
 def _read_manifest(folder: Path) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Every metric of a worker. They are updated once a batch, and no label comes from a message."""
 
-from collections.abc import Iterable, Mapping
-from functools import cache
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,10 @@ from prometheus_client import (
     disable_created_metrics,
 )
 
+from streamjury.intake.reasons import REASONS
 from streamjury.observe.latency import Latency
+from streamjury.observe.series import Series
+from streamjury.observe.spread import SpreadCollector
 
 STAGE_BOUNDS = (0.0001, 0.0005, 0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60)
 OUTCOMES = ("verdict", "dead_letter", "notice")
@@ -44,9 +46,25 @@ class Metrics:
             Gauge, "lag_seconds", "Age of the oldest unanswered message.", "partition"
         )
         self.flood = add(Gauge, "dead_letter_flood", "1 while most messages become dead letters.")
+        self.no_progress = add(
+            Gauge, "no_progress_seconds", "Time since a batch was delivered or nothing was waiting."
+        )
+
         self.models = add(Gauge, "model_info", "1 for each model in use.", "model")
-        self.latency = Latency(pipelines)
+        self.cascaded = add(Counter, "cascaded", "Texts that the costly members heard.")
+        self.disputed = add(Counter, "disputed", "Texts on which the first stage's members split.")
+        self.loads = add(Counter, "model_loads", "Tries to load a live model.", "outcome")
+        self.load_failed = add(Gauge, "model_load_failed", "1 while the promoted model is broken.")
+        self.shadow_scored = add(Counter, "shadow_scored", "Texts that the shadow scored.", "model")
+        self.shadow_agreed = add(Counter, "shadow_agreed", "Those with the live label.", "model")
+        self.shadow_verdicts = add(Counter, "shadow_verdicts", "The shadow's labels.", "label")
+        self.shadow_skipped = add(Counter, "shadow_skipped", "Texts sampled, but not scored.")
+        self.shadow_load_failed = add(Gauge, "shadow_load_failed", "1 while the shadow is broken.")
+        self.feedback = add(Counter, "feedback", "Corrections, by outcome.", "outcome")
+
+        self.latency, self.spreads = Latency(pipelines), SpreadCollector(pipelines)
         self.registry.register(self.latency)
+        self.registry.register(self.spreads)
         ProcessCollector(registry=self.registry)
 
 
@@ -54,18 +72,12 @@ class Meter:
     """One pipeline's share of the metrics."""
 
     def __init__(self, metrics: Metrics, pipeline: str) -> None:
-        self._metrics = metrics
-        self._pipeline = pipeline
-        self._series = cache(lambda metric, *labels: metric.labels(pipeline, *labels))
-        self._lagging: set[int] = set()
-        # A rate needs the zero that comes before the first event.
-        self._count(metrics.messages, dict.fromkeys(OUTCOMES, 0))
-        for counter in (metrics.uncertain, metrics.retries, metrics.rebalances, metrics.flood):
-            self._series(counter)
-
-    def model(self, id: str, labels: Iterable[str]) -> None:
-        self._series(self._metrics.models, id).set(1)
-        self._count(self._metrics.verdicts, dict.fromkeys(labels, 0))
+        self.metrics, self.pipeline = metrics, pipeline
+        self.series = series = Series(pipeline)
+        series.keep(metrics.messages, OUTCOMES)
+        series.keep(metrics.dead_letters, REASONS)
+        for metric in (metrics.uncertain, metrics.retries, metrics.rebalances, metrics.flood):
+            series(metric)
 
     def answered(
         self,
@@ -74,39 +86,39 @@ class Meter:
         reasons: Mapping[str, int],
         notices: Mapping[str, int],
     ) -> None:
-        metrics = self._metrics
-        totals = [sum(counts.values()) for counts in (labels, reasons, notices)]
-        self._count(metrics.messages, dict(zip(OUTCOMES, totals, strict=True)))
-        self._count(metrics.verdicts, labels)
-        self._count(metrics.dead_letters, reasons)
-        self._count(metrics.notices, notices)
-        self._series(metrics.uncertain).inc(uncertain)
+        metrics, series = self.metrics, self.series
+        counters = (metrics.verdicts, metrics.dead_letters, metrics.notices)
+        for outcome, counter, counts in zip(
+            OUTCOMES, counters, (labels, reasons, notices), strict=True
+        ):
+            if counts:
+                series(metrics.messages, outcome).inc(sum(counts.values()))
+                series.count(counter, counts)
+        if uncertain:
+            series(metrics.uncertain).inc(uncertain)
 
     def stages(self, seconds: Mapping[str, float]) -> None:
         for stage, spent in seconds.items():
-            self._series(self._metrics.stages, stage).observe(spent)
+            self.series(self.metrics.stages, stage).observe(spent)
 
     def latency(self, seconds: np.ndarray) -> None:
-        self._metrics.latency.observe(self._pipeline, seconds)
+        self.metrics.latency.observe(self.pipeline, seconds)
 
     def lag(self, messages: Mapping[int, int], seconds: Mapping[int, float]) -> None:
         """By partition. One that has gone to another worker is no longer reported by this one."""
-        for gauge, lags in ((self._metrics.lag, messages), (self._metrics.lag_seconds, seconds)):
-            for partition in self._lagging - messages.keys():
-                gauge.remove(self._pipeline, partition)
+        for gauge, lags in ((self.metrics.lag, messages), (self.metrics.lag_seconds, seconds)):
+            self.series.keep(gauge, messages)
             for partition in messages:
-                gauge.labels(self._pipeline, partition).set(lags.get(partition, 0))
-        self._lagging = set(messages)
+                self.series(gauge, partition).set(lags.get(partition, 0))
+
+    def no_progress(self, seconds: float) -> None:
+        self.series(self.metrics.no_progress).set(seconds)
 
     def flood(self, flooding: bool) -> None:
-        self._series(self._metrics.flood).set(flooding)
+        self.series(self.metrics.flood).set(flooding)
 
     def retry(self) -> None:
-        self._series(self._metrics.retries).inc()
+        self.series(self.metrics.retries).inc()
 
     def rebalance(self) -> None:
-        self._series(self._metrics.rebalances).inc()
-
-    def _count(self, counter: Counter, counts: Mapping[str, int]) -> None:
-        for label, count in counts.items():
-            self._series(counter, label).inc(count)
+        self.series(self.metrics.rebalances).inc()

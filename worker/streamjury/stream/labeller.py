@@ -4,16 +4,19 @@ import asyncio
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 
 from streamjury.intake import open_reader
 from streamjury.intake.readings import Unavailable
 from streamjury.labelling import Labelled, label
 from streamjury.observe.metrics import Meter
+from streamjury.observe.model_meter import ModelMeter
 from streamjury.router import Router
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.batch import Batch
+from streamjury.stream.feedback import Feedback
 from streamjury.stream.framing import open_framing
+from streamjury.stream.live_models import LiveModels
+from streamjury.stream.shadow import Shadow
 
 log = logging.getLogger(__name__)
 
@@ -23,26 +26,33 @@ LONGEST_PAUSE = 30.0
 
 class Labeller:
     def __init__(self, settings: Settings, pipeline: Pipeline, meter: Meter) -> None:
-        self._pipeline, self._meter = pipeline, meter
-        self.router = router = Router.load(pipeline.kind, pipeline.model, pipeline.languages)
-        self._reader = open_reader(pipeline.kind, pipeline.intake)
-        framing = open_framing(settings, pipeline)
-        self._label = partial(
-            label, self._reader, router, explain=pipeline.explain, framing=framing
+        self._pipeline, self._meter = pipeline, ModelMeter(meter)
+        self._retry = meter.retry
+        self._models = LiveModels(pipeline, self._meter)
+        self._shadow = pipeline.shadow and Shadow(pipeline, pipeline.shadow, self._meter)
+        self._feedback = pipeline.feedback and Feedback(
+            settings, pipeline, self._models, self._meter
         )
+        self._reader = open_reader(pipeline.kind, pipeline.intake)
+        self._framing = open_framing(settings, pipeline)
         self._thread = ThreadPoolExecutor(1, thread_name_prefix=pipeline.name)
-        for model in router.models:
-            meter.model(model.id, model.labels)
-            log.info("%s: labelling with %s", pipeline.name, model.id)
+
+    @property
+    def router(self) -> Router:
+        return self._models.router
+
+    async def attempt(self, batch: Batch) -> Labelled:
+        """Label a batch in the pipeline's thread. Raises `Unavailable` to have it tried again."""
+        return await asyncio.get_running_loop().run_in_executor(self._thread, self._label, batch)
 
     async def label(self, batch: Batch, stopping: asyncio.Event) -> Labelled:
         """Waits for unavailable content. Raises `Unavailable` only to let the worker stop."""
-        run, pause = asyncio.get_running_loop().run_in_executor, FIRST_PAUSE
+        pause = FIRST_PAUSE
         while True:
             try:
-                return await run(self._thread, self._label, batch.records, batch.sources)
+                return await self.attempt(batch)
             except Unavailable as error:
-                self._meter.retry()
+                self._retry()
                 log.warning("%s: %s Trying again in %g s.", self._pipeline.name, error, pause)
                 with suppress(TimeoutError):
                     await asyncio.wait_for(stopping.wait(), pause)
@@ -52,7 +62,27 @@ class Labeller:
 
     async def keep_up(self) -> None:
         """What runs beside the batches, for as long as the worker does."""
+        async with asyncio.TaskGroup() as jobs:
+            jobs.create_task(self._models.keep_up(self._thread))
+            if self._shadow:
+                jobs.create_task(self._shadow.keep_scoring())
+            if self._feedback:
+                jobs.create_task(self._feedback.keep_counting())
 
     async def close(self) -> None:
         self._thread.shutdown(wait=False)
         await asyncio.to_thread(self._reader.close)
+
+    def _label(self, batch: Batch) -> Labelled:
+        labelled = label(
+            self._reader,
+            self.router,
+            batch.records,
+            batch.sources,
+            explain=self._pipeline.explain,
+            framing=self._framing,
+        )
+        self._meter.judged(labelled.judged)
+        if self._shadow:
+            self._shadow.offer(self.router, labelled.judged)
+        return labelled

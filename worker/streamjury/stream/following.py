@@ -1,0 +1,75 @@
+"""The model that a name stands for, as versions are promoted and rolled back."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic
+
+from streamjury.bundle.folder import named
+from streamjury.bundle.history import Promotion, promotions
+from streamjury.errors import ModelError
+from streamjury.intake.readings import Kind
+from streamjury.model import Model
+from streamjury.versions.checking import checked
+
+log = logging.getLogger(__name__)
+
+LOOK_SECONDS = 1.0
+RETRY_SECONDS = 10.0
+
+
+class Following:
+    """`model` is the last one that loaded. `fault` says why the promoted one did not."""
+
+    def __init__(self, role: str, kind: Kind, name: str, tried: Callable[[bool], None]) -> None:
+        self._role, self._kind, self._name, self._tried = role, kind, name, tried
+        self._folder = named(name)
+        self.model: Model | None = None
+        self.fault: str | None = None
+        self._loaded: list[Promotion] | None = None
+        self._refused: tuple[list[Promotion] | None, float] = None, 0.0
+
+    def start(self) -> Model:
+        """If the promoted version is broken, the one before it, as running workers have kept."""
+        try:
+            self.model = self._load(promotions(self._folder)[-1:])
+        except ModelError as fault:
+            for earlier in reversed(promotions(self._folder)[:-1]):
+                with suppress(ModelError):
+                    self.model = self._load([earlier])
+                    self._fail(fault)
+                    return self.model
+            raise
+        return self.model
+
+    def look(self) -> bool:
+        """Load the promoted version if it is new, and say whether `model` changed. This blocks."""
+        before = self.model
+        try:
+            wanted = promotions(self._folder)[-1:]
+            if wanted == self._loaded:
+                self.fault = None
+            # A broken version is tried again, as it may only have been half copied.
+            elif wanted != self._refused[0] or monotonic() > self._refused[1]:
+                self._refused = wanted, monotonic() + RETRY_SECONDS
+                self.model, self.fault = self._load(wanted), None
+                self._refused = None, 0.0
+        except ModelError as fault:
+            self._fail(fault)
+        return self.model is not before
+
+    def _load(self, wanted: list[Promotion]) -> Model:
+        try:
+            model = checked(self._folder / wanted[0].version if wanted else self._name, self._kind)
+        except ModelError:
+            self._tried(False)
+            raise
+        self._tried(True)
+        self._loaded = wanted
+        return model
+
+    def _fail(self, fault: ModelError) -> None:
+        if str(fault) != self.fault:
+            kept = f"keeping {self.model.id}" if self.model else "going on without it"
+            log.error("%s cannot be loaded, so %s: %s", self._role, kept, fault)
+        self.fault = str(fault)

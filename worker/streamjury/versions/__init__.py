@@ -1,0 +1,1 @@
+"""A folder of versions: checking a model, promoting it and rolling it back."""
