@@ -71,8 +71,8 @@ def test_a_named_model_serves_alone_unless_languages_are_named_too(classify):
 @pytest.mark.parametrize(
     ("content", "name", "options", "message"),
     [
-        (b"id;Text\n1;good", "a.txt", [], "looks like a table"),
-        (b"PK\3\4\x14", "a.xlsx", [], "save it as CSV"),
+        (b"id;words\n1;good", "a.csv", [], "'id', 'words'. Name one with --text-column"),
+        (b"PK\3\4\x14", "a.xlsx", [], "damaged"),
         (b"id,text\n1,good", "a.csv", ["--id-field", "key"], "no column 'key'"),
         (b"good", "a.txt", ["--language", "spanish=sentiment-es"], "not a language code"),
     ],

@@ -1,93 +1,69 @@
-"""Reading labelled data. A document's text goes through the same intake as in the worker."""
+"""Reading the files that a model is trained or scored on."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import orjson
 
 from streamjury.errors import DataError
-from streamjury.intake import open_reader
-from streamjury.intake.json_values import parse, whole_characters
+from streamjury.intake import Fields, IntakeOptions, open_reader
 from streamjury.intake.readings import Content, Kind, RawMessage, Refusal
-from streamjury.intake.tables import read_rows
-from streamjury_training.examples import Examples
-from streamjury_training.progress import say
+from streamjury.intake.tables import Columns
+from streamjury.intake.tables.messages import tweets_in
+from streamjury_training.examples import SHOWN, Examples, Finding, counted, place
+from streamjury_training.labelled_rows import Row, in_folders, in_table, seen_as
 
-_FIELDS = ("text", "label")
-
-
-class Columns(NamedTuple):
-    text: str | None = None
-    label: str | None = None
-    sheet: str | None = None
+__all__ = ["Columns", "Examples", "read_labelled", "read_unlabelled"]
 
 
 def read_labelled(kind: Kind, paths: Sequence[Path], columns: Columns = Columns()) -> Examples:  # noqa: B008
-    """A row whose text can never be labelled is left out, and the user is told."""
+    """A row with no label, or whose text can never be labelled, is noted in `left_out`."""
     examples = Examples([], [])
-    for path in paths:
-        rows = [
-            _labelled_row(f"{path}, line {line}", row) for line, row in read_rows(path, _FIELDS)
-        ]
-        texts = _through_intake(kind, path, [text for text, _ in rows])
-        kept = [(text, row[1]) for text, row in zip(texts, rows, strict=True) if text]
-        if not kept:
-            raise DataError(f"{path} has no row with a text and a label")
-        examples.texts.extend(text for text, _ in kept)
-        examples.labels.extend(label for _, label in kept)
+    with closing(open_reader(kind)) as reader:
+        for path in paths:
+            if path.is_dir():
+                _add(examples, path, in_folders(kind, reader, path))
+            else:
+                _add(examples, path, in_table(kind, reader, path, columns))
     return examples
 
 
 def read_unlabelled(kind: Kind, paths: Sequence[Path]) -> list[str]:
-    """A line is a text, or JSON with a `text`."""
+    """Whatever `classify tweets` reads, such as a text on each line."""
     texts: list[str] = []
-    with closing(open_reader("tweets")) as reader:
+    with closing(open_reader(kind)) as reader:
         for path in paths:
-            readings = reader.read([RawMessage(row) for _, row in read_rows(path, ["text"])])
-            found = [reading.text for reading in readings if isinstance(reading, Content)]
-            if not found:
+            before = len(texts)
+            for batch in tweets_in(path, Fields(), Columns()):
+                tweets = open_reader("tweets", IntakeOptions(batch.fields))
+                readings = tweets.read(list(map(RawMessage, batch.values)))
+                found = [reading.text for reading in readings if isinstance(reading, Content)]
+                texts += (text for text in seen_as(kind, reader, found) if isinstance(text, str))
+            if len(texts) == before:
                 raise DataError(f"{path} has no text; give one text, or one JSON tweet, to a line")
-            texts += filter(None, _through_intake(kind, path, found))
     return texts
 
 
-def _labelled_row(place: str, line: bytes) -> tuple[str, str]:
-    try:
-        row = parse(line)
-    except (ValueError, Refusal):
-        row = None
-    if not isinstance(row, dict):
-        raise DataError(
-            f"{place} is not a JSON object; labelled data is a .csv file, or JSON Lines "
-            'with one row such as {"text": "what a day", "label": "P"} on each line'
-        )
-    fields = {name.strip().lower(): value for name, value in row.items()} | row
-    if missing := [name for name in _FIELDS if name not in fields]:
-        raise DataError(f"{place} has no field {missing[0]!r}; its fields are {list(row)}")
-    label = _as_text(fields["label"]).strip()
-    if not label or isinstance(fields["label"], list | dict):
-        raise DataError(f"{place} has the label {label or 'null'}; give each row one label")
-    return _as_text(fields["text"]), label
-
-
-def _as_text(value: Any) -> str:
-    if isinstance(value, str):
-        return whole_characters(value)
-    return "" if value is None else orjson.dumps(value).decode()
-
-
-def _through_intake(kind: Kind, path: Path, texts: list[str]) -> list[str]:
-    """Each text as members will see it, or "" where intake refuses it."""
-    readings: list[Any]
-    if kind == "tweets":
-        readings = [Content(text) if text.strip() else Refusal("empty", "") for text in texts]
-    else:
-        with closing(open_reader(kind)) as reader:
-            readings = reader.read_texts(texts)
-    reasons = Counter(reading.reason for reading in readings if isinstance(reading, Refusal))
-    for reason, count in reasons.items():
-        say(f"{path}: left out {count} of {len(texts)} rows as {reason}")
-    return [reading.text if type(reading) is Content else "" for reading in readings]
+def _add(examples: Examples, path: Path, rows: Iterator[Row]) -> None:
+    before = len(examples.texts)
+    left_out: dict[str, list[str]] = defaultdict(list)
+    for text, label, origin, number in rows:
+        if isinstance(text, Refusal):
+            why = "no text" if text.reason == "empty" else f"a text refused as {text.reason}"
+            left_out[why].append(place(origin, number))
+        elif not label:
+            left_out["no label"].append(place(origin, number))
+        else:
+            examples.texts.append(text)
+            examples.labels.append(label)
+            examples.origins.append(origin)
+            examples.numbers.append(number)
+    thing = "file" if path.is_dir() else "row"
+    findings = [
+        Finding("left_out", len(at), f"Left out {counted(len(at), thing)} with {why}.", at[:SHOWN])
+        for why, at in left_out.items()
+    ]
+    if len(examples.texts) == before:
+        problem = f"{path} has no {thing} with a text and a label."
+        raise DataError(" ".join([problem, *map(str, findings)]))
+    examples.left_out += findings

@@ -1,24 +1,14 @@
-import sys
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-import orjson
 import typer
 
-from streamjury.cli.options import KindArgument
-from streamjury.errors import DataError, SettingsError
-from streamjury.intake import Fields, IntakeOptions, Limits, open_reader
-from streamjury.intake.json_values import whole_characters
-from streamjury.intake.lines import STANDARD_INPUT
-from streamjury.intake.readings import Kind, Notice, RawMessage, Source
-from streamjury.intake.tables import read_rows
-
-if TYPE_CHECKING:
-    from streamjury.labelling import Outcome
-
-_BATCH_MESSAGES, _BATCH_BYTES = 2000, 4 << 20
+from streamjury.cli.options import KindArgument, Sheet
+from streamjury.errors import SettingsError
+from streamjury.intake import Fields, IntakeOptions, open_reader
+from streamjury.intake.readings import RawMessage, Reader
 
 
 def classify(
@@ -26,9 +16,8 @@ def classify(
     files: Annotated[
         list[Path],
         typer.Argument(
-            help="For tweets, a line or a CSV row is a message; for documents, a file.",
+            help="Files or folders. A tweet is a line or a table's row, and a document a file.",
             exists=True,
-            dir_okay=False,
             allow_dash=True,
         ),
     ],
@@ -40,23 +29,50 @@ def classify(
     explain: Annotated[
         bool, typer.Option("--explain", help="Add the members' votes and the heaviest words.")
     ] = False,
-    text_field: Annotated[str, typer.Option(help="The path of a JSON tweet's text.")] = Fields.text,
-    id_field: Annotated[str, typer.Option(help="The path of its id.")] = Fields.id,
-    lang_field: Annotated[str, typer.Option(help="The path of its language.")] = Fields.lang,
+    as_csv: Annotated[
+        bool, typer.Option("--csv", help="Write the input back as CSV, with verdict columns.")
+    ] = False,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="The file to write. It is CSV if it is named *.csv.", dir_okay=False),
+    ] = None,
+    text_field: Annotated[
+        str | None,
+        typer.Option("--text-column", "--text-field", help="The text's column, or path in JSON."),
+    ] = None,
+    id_field: Annotated[str, typer.Option(help="The same for the id.")] = Fields.id,
+    lang_field: Annotated[str, typer.Option(help="The same for the language.")] = Fields.lang,
     keep: Annotated[list[str] | None, typer.Option(help="A field to copy to the verdict.")] = None,
+    sheet: Sheet = None,
 ) -> None:
-    """Print the worker's verdicts for files, as JSON Lines in input order."""
+    """Print the worker's verdicts for files, as JSON Lines or CSV, in input order."""
+    from streamjury.cli.results import Results, output, write_lines, write_table
+    from streamjury.intake.tables import Columns
+    from streamjury.intake.tables.inputs import batches
     from streamjury.labelling import label
     from streamjury.router import Router
 
-    router = Router.load(kind, model, dict(map(_route, language or [])))
-    options = IntakeOptions(Fields(text_field, id_field, lang_field, tuple(keep or ())))
-    columns = [text_field, id_field, lang_field, *(keep or ())]
-    with closing(open_reader(kind, options)) as reader:
-        for messages, sources in _batches(kind, files, columns):
-            outcomes = label(reader, router, messages, sources, explain=explain).outcomes
-            sys.stdout.buffer.write(b"\n".join([*map(_line, outcomes, sources), b""]))
-            sys.stdout.buffer.flush()
+    as_csv |= out is not None and out.suffix.lower() == ".csv"
+    fields = Fields(text_field or Fields.text, id_field, lang_field, tuple(keep or ()))
+    columns, note = Columns(text_field, sheet=sheet), partial(typer.echo, err=True)
+    with output(out, files) as file, ExitStack() as opened:
+        router = Router.load(kind, model, dict(map(_route, language or [])))
+
+        @cache
+        def reader(fields: Fields) -> Reader:
+            return opened.enter_context(closing(open_reader(kind, IntakeOptions(fields))))
+
+        def results() -> Results:
+            for batch in batches(kind, files, fields, columns, prefer_rows=as_csv, note=note):
+                messages = list(map(RawMessage, batch.values))
+                done = label(reader(batch.fields), router, messages, batch.sources, explain=explain)
+                yield batch, done.outcomes
+
+        if as_csv:
+            labels = dict.fromkeys(name for each in router.models for name in each.labels)
+            write_table(file, results(), list(labels), explain)
+        else:
+            write_lines(file, results())
 
 
 def _route(option: str) -> tuple[str, str]:
@@ -64,42 +80,3 @@ def _route(option: str) -> tuple[str, str]:
     if not (lang and model):
         raise SettingsError(f"--language {option} names no model; write it as es=sentiment-es")
     return lang, model
-
-
-def _batches(
-    kind: Kind, files: list[Path], columns: list[str]
-) -> Iterator[tuple[list[RawMessage], list[Source]]]:
-    typed = STANDARD_INPUT in files and sys.stdin.isatty()
-    messages: list[RawMessage] = []
-    sources: list[Source] = []
-    size = 0
-    for path in files:
-        for value, source in _messages(kind, path, columns):
-            messages.append(RawMessage(value))
-            sources.append(source)
-            size += len(value)
-            if typed or len(messages) == _BATCH_MESSAGES or size > _BATCH_BYTES:
-                yield messages, sources
-                messages, sources, size = [], [], 0
-    yield messages, sources
-
-
-def _messages(kind: Kind, path: Path, columns: list[str]) -> Iterable[tuple[bytes, Source]]:
-    name = whole_characters(str(path))
-    if kind == "tweets":
-        rows = read_rows(path, columns, optional=[Fields.id, Fields.lang])
-        return ((row, {"file": name, "line": line}) for line, row in rows)
-    try:
-        with sys.stdin.buffer if path == STANDARD_INPUT else path.open("rb") as file:
-            # One byte past the limit is enough for intake to refuse it.
-            return [(file.read(Limits.document_bytes + 1), {"file": name})]
-    except OSError as error:
-        raise DataError(f"cannot read {path}: {error}") from error
-
-
-def _line(outcome: "Outcome", source: Source) -> bytes:
-    if isinstance(outcome, bytes):
-        return outcome
-    if isinstance(outcome, Notice):
-        return orjson.dumps({"skipped": outcome.kind, "source": source})
-    return orjson.dumps({"reason": outcome.reason, "detail": outcome.detail, "source": source})
