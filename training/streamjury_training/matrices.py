@@ -18,3 +18,8 @@ def as_matrix(columns: Array, weights: Array, bounds: Array, width: int) -> spar
 def inverse_frequency(counts: Array, texts: int) -> Array:
     """The IDF of features that `counts` of the texts hold."""
     return (1 + np.log((1 + texts) / (1 + counts))).astype(np.float32)
+
+
+def texts_with(matrix: sparse.csr_array) -> Array:
+    """For each column, how many rows have an entry in it."""
+    return np.bincount(matrix.indices, minlength=matrix.shape[1])

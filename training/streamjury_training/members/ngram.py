@@ -12,7 +12,7 @@ from streamjury.text.features import gram_keys, pair_keys, term_weights, word_we
 from streamjury.text.keys import MISSING, build_index, find_all, pack
 from streamjury_training.corpus import Corpus
 from streamjury_training.linear import fit_svm
-from streamjury_training.matrices import as_matrix, inverse_frequency
+from streamjury_training.matrices import as_matrix, inverse_frequency, texts_with
 from streamjury_training.members.fitter import Fitter
 
 MOST_FEATURES = 250_000
@@ -55,9 +55,9 @@ class NgramFitter(Fitter):
         known = len(corpus.vocabulary)
         terms, pairs = self._terms[rows], self._pairs[rows]
 
-        term_counts = _texts_with(terms)
+        term_counts = texts_with(terms)
         word_idf = inverse_frequency(term_counts, len(rows))[:known] * (term_counts[:known] > 0)
-        kept_pairs, pair_idf = _commonest(_texts_with(pairs), len(rows))
+        kept_pairs, pair_idf = _commonest(texts_with(pairs), len(rows))
         pair_idf *= settings.pairs
         kept_grams, gram_idf = _commonest(
             np.minimum(term_counts @ self._spellings, len(rows)), len(rows)
@@ -91,10 +91,6 @@ class NgramFitter(Fitter):
             "bias": svm.bias,
         }
         return Ngram(Parts(arrays, {"spelling": settings.spelling, "lead": settings.lead}))
-
-
-def _texts_with(matrix: sparse.csr_array) -> Array:
-    return np.bincount(matrix.indices, minlength=matrix.shape[1])
 
 
 def _commonest(counts: Array, texts: int) -> tuple[Array, Array]:
