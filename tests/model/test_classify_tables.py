@@ -66,6 +66,12 @@ def test_tweets_that_look_a_little_like_a_header_are_tweets():
     assert [verdict.get("reason") for verdict in found] == [None] * 4 + ["no_text"]
 
 
+def test_a_post_in_a_json_file_is_not_taken_for_the_array_inside_it():
+    post = {"data": {"id": "5", "text": GOOD}, "matching_rules": [{"id": "1", "tag": "a"}]}
+    Path("a.json").write_text(json.dumps(post, indent=1))
+    assert [(it["id"], it["label"]) for it in verdicts("tweets", "a.json")] == [("5", "P")]
+
+
 def test_a_piped_table_is_refused():
     reading, writing = os.pipe()
     os.write(writing, b"id;Text\n1;good")

@@ -72,6 +72,7 @@ SAME = {
     "list of one.jsonl": LINES.replace('"007"', '["007"]'),
     "lines.json": LINES,
     "array.json": as_json(RECORDS),
+    "array.jsonl": as_json(RECORDS),
     "jq.json": "\n".join(map(as_json, RECORDS)),
     "wrapped.json": as_json({"version": 2, "data": RECORDS}),
     "lists.json": as_json({"text": EXPECTED.texts, "label": EXPECTED.labels}),

@@ -44,7 +44,9 @@ class Examples:
 
 
 def place(origin: str, number: int) -> str:
-    return f"{origin} {number}" if number else origin
+    """A file's name is spelled out if it could steer a terminal."""
+    shown = origin if origin.isprintable() else repr(origin)
+    return f"{shown} {number}" if number else shown
 
 
 def counted(count: int, thing: str = "row") -> str:

@@ -38,7 +38,7 @@ def in_table(kind: Kind, reader: Reader, path: Path, columns: Columns) -> Iterat
                 raise DataError(f"{path}: the column {text!r} cannot be both text and label")
             if (text.lower(), label.lower()) != ("text", "label"):
                 say(f"{path}: the texts are in the column {text!r}, and the labels in {label!r}")
-        origin = whole_characters(f"{path}, {rows.unit}")
+        origin = f"{path}, {rows.unit}"
         texts, labels = seen_as(kind, reader, rows.texts(text)), _labels(origin, rows, label)
         yield from map(Row, texts, labels, [origin] * len(texts), rows.numbers)
 
@@ -69,7 +69,7 @@ def in_folders(kind: Kind, reader: Reader, path: Path) -> Iterator[Row]:
         else:
             texts = list(map(_text_of, reader.read(list(map(RawMessage, contents)))))
         for file, text in zip(files, texts, strict=True):
-            yield Row(text, whole_characters(labels[file].strip()), whole_characters(str(file)), 0)
+            yield Row(text, whole_characters(labels[file].strip()), str(file), 0)
 
 
 def _tweet_in(content: bytes) -> str:

@@ -16,6 +16,7 @@ _HEAD_BYTES = 1 << 16
 _WORKBOOK = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _FASTTEXT = re.compile(r'(?![{\["])(?:.*\s)?__label__\S')
 _JSON_LINES = re.compile(r"[^\[].*\n\s*^\{.*\}\s*$", re.MULTILINE)
+_OPEN_ARRAY = re.compile(r"\[ *[\r\n]\s*\{")
 _LINES_ABOVE_A_HEADER = 5
 
 
@@ -32,7 +33,7 @@ def format_of(path: Path, columns: Columns) -> Format:
     text = head.decode(json.detect_encoding(head), "replace").lstrip()
     suffix = suffix_of(path)
     if suffix in (".jsonl", ".ndjson"):
-        return "lines"
+        return "json" if _OPEN_ARRAY.match(text) else "lines"
     if suffix == ".json":
         return "lines" if _JSON_LINES.match(text) else "json"
     if suffix == ".xml":

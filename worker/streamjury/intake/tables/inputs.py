@@ -14,6 +14,7 @@ from streamjury.intake.tables.messages import Batch, documents_in, rows_in, twee
 
 _NEVER_DOCUMENTS = (".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
 _MAYBE_DOCUMENTS = (".csv", ".tsv", ".jsonl", ".ndjson")
+_TABLES_IF_TOLD = (*_MAYBE_DOCUMENTS, ".json", ".txt")
 
 
 def batches(
@@ -32,7 +33,8 @@ def batches(
             for file in _files(path):
                 yield from tweets_in(file, fields, columns)
             continue
-        table = path.is_file() and bool(columns.text or suffix_of(path) in _NEVER_DOCUMENTS)
+        tables = _NEVER_DOCUMENTS + (_TABLES_IF_TOLD if columns.text else ())
+        table = path.is_file() and suffix_of(path) in tables
         if not table and _has_a_text_column(path):
             table = prefer_rows
             if not table:

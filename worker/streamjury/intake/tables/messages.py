@@ -37,7 +37,7 @@ def tweets_in(path: Path, fields: Fields, columns: Columns) -> Iterator[Batch]:
         case "lines":
             return _as_they_are(path, read_lines(path), fields, columns)
         case "json":
-            values = (json.dumps(row).encode() for row in json_rows(path))
+            values = (json.dumps(row).encode() for row in json_rows(path, columns))
             return _as_they_are(path, enumerate(values, 1), fields, columns)
     return rows_in("tweets", path, fields, columns)
 
@@ -53,8 +53,7 @@ def rows_in(kind: Kind, path: Path, fields: Fields, columns: Columns) -> Iterato
         cells = {key: rows.texts(name) for key, name in names.items()}
         if kind == "documents":
             cells[VERSION_FIELD] = ["1"] * len(rows.numbers)
-        values = [orjson.dumps(dict(zip(cells, row))) for row in zip(*cells.values())]  # noqa: B905
-        yield Batch(values, _sources(path, rows.numbers), own, partial(Rows._make, rows))
+        yield Batch(_as_json(cells), _sources(path, rows.numbers), own, partial(Rows._make, rows))
 
 
 def documents_in(paths: Iterable[Path], fields: Fields) -> Iterator[Batch]:
@@ -72,6 +71,13 @@ def _column_for_each_key(
         if name != key or positions(rows.names, name):
             names[key] = required(path, rows.names, name)
     return names | {own.text: choose(path, rows.names, "text", columns.text)}
+
+
+def _as_json(cells: dict[str, list[str]]) -> list[bytes]:
+    """Filling in a template takes half the time of making a dict for each row."""
+    fields = (orjson.dumps(key).replace(b"%", b"%%") + b":%b" for key in cells)
+    rows = zip(*(map(orjson.dumps, column) for column in cells.values()), strict=True)
+    return list(map((b"{%b}" % b",".join(fields)).__mod__, rows))
 
 
 def _as_they_are(

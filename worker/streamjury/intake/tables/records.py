@@ -10,6 +10,7 @@ from typing import Any, Literal
 from streamjury.errors import DataError
 from streamjury.intake.json_values import parse
 from streamjury.intake.lines import open_bytes, read_lines
+from streamjury.intake.mapping import find
 from streamjury.intake.options import MIB
 from streamjury.intake.tables.columns import Columns
 from streamjury.intake.tables.rows import Rows, in_batches
@@ -24,7 +25,7 @@ def read_json_lines(path: Path, columns: Columns) -> Iterator[Rows]:
 
 
 def read_json(path: Path, columns: Columns) -> Iterator[Rows]:
-    for numbers, values in in_batches(enumerate(json_rows(path), 1), lambda _: 0):
+    for numbers, values in in_batches(enumerate(json_rows(path, columns), 1), lambda _: 0):
         yield _objects_only(path, numbers, values, "row")
 
 
@@ -43,7 +44,7 @@ def from_records(
     return Rows(names, lambda at: [record.get(names[at]) for record in records], numbers, unit)
 
 
-def json_rows(path: Path) -> Iterable[Any]:
+def json_rows(path: Path, columns: Columns) -> Iterable[Any]:
     """The rows of a JSON file, which is read whole."""
     with open_bytes(path) as file:
         data = file.read(LARGEST_JSON + 1)
@@ -51,7 +52,7 @@ def json_rows(path: Path) -> Iterable[Any]:
             raise DataError(f"{path} is over {LARGEST_JSON // MIB} MiB; save it as JSON Lines")
         text = data.decode(json.detect_encoding(data))
     try:
-        return [row for value in _values(text) for row in _rows_in(value)]
+        return [row for value in _values(text) for row in _rows_in(value, columns)]
     except (ValueError, RecursionError) as error:
         raise DataError(f"{path} is not valid JSON: {error}") from error
 
@@ -64,14 +65,14 @@ def _values(text: str) -> Iterator[Any]:
         yield value
 
 
-def _rows_in(value: Any) -> Iterable[Any]:
+def _rows_in(value: Any, columns: Columns) -> Iterable[Any]:
     """An array, alone or as an API wraps it, or a table in one of the shapes that pandas writes."""
     match value:
         case list():
             return value
         case {"columns": list(names), "data": [list(), *_] as rows}:
             return (dict(zip(map(str, names), row, strict=True)) for row in rows)
-        case {"text": str()} | {"id": str() | int()}:
+        case dict() if _is_one_post(value, columns):
             return [value]
         case dict() if value and all(_is_indexed(column) for column in value.values()):
             indices = dict.fromkeys(chain.from_iterable(value.values()))
@@ -81,6 +82,12 @@ def _rows_in(value: Any) -> Iterable[Any]:
         case dict() if value and all(isinstance(column, list) for column in value.values()):
             return (dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True))
     return [value]
+
+
+def _is_one_post(value: dict[str, Any], columns: Columns) -> bool:
+    """A post may hold arrays too, such as its tags. X puts one post, or many, under `data`."""
+    paths = [columns.text] if columns.text else ["text", "full_text", "content", "data.text"]
+    return any(isinstance(find(value, path), str) for path in paths)
 
 
 def _is_indexed(column: Any) -> bool:
@@ -98,6 +105,6 @@ def _objects_only(
         if not isinstance(value, dict):
             raise DataError(
                 f"{path}, {unit} {number} is not a JSON object in UTF-8, such as "
-                '{"text": "what a day", "label": "P"}. If the file is a table, name it *.csv'
+                '{"text": "what a day", "label": "P"}. Name a table *.csv, and an array *.json'
             )
     return from_records(values, numbers, unit)

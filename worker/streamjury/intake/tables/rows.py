@@ -31,13 +31,20 @@ class Rows(NamedTuple):
         return [None] * len(self.numbers)
 
     def texts(self, name: str) -> list[str]:
-        return list(map(as_text, self.column(name)))
+        cells = self.column(name)
+        try:
+            "".join(cells).encode()
+        except (TypeError, UnicodeError):
+            return list(map(as_text, cells))
+        return list(cells)
 
 
 def as_text(value: Any) -> str:
     """A value as it would stand in a CSV file, so that every format gives the same texts."""
     if type(value) is str:
         return whole_characters(value)
+    if type(value) is int:
+        return str(value)
     match value:
         case None:
             return ""

@@ -4,7 +4,7 @@ import io
 import json
 from collections.abc import Iterator
 from functools import partial
-from itertools import filterfalse, islice
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 
 from streamjury.errors import DataError
@@ -12,18 +12,23 @@ from streamjury.intake.lines import open_bytes
 from streamjury.intake.options import Limits
 
 LONGEST_LINE = Limits.document_bytes
-_SAMPLE_LINES, _SAMPLE_LINE_BYTES = 200, 4096
+_PIECE, _SAMPLE_LINES, _SAMPLE_LINE_BYTES = 1 << 16, 200, 4096
 # A few accents say little, and most files that are not Unicode come from Excel in the West.
 _HEAD_START = {"Windows-1252": 0.03}
 
 
 def text_lines(path: Path, encoding: str) -> Iterator[str]:
+    return chain.from_iterable(_pieces(path, encoding))
+
+
+def _pieces(path: Path, encoding: str) -> Iterator[io.StringIO]:
+    """Each ends where a line does."""
     with open_bytes(path) as file:
         text = io.TextIOWrapper(file, encoding, "replace")
-        for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
-            if len(line) == LONGEST_LINE:
-                raise DataError(f"{path}, line {number} is over {LONGEST_LINE:,} characters")
-            yield line
+        while piece := text.read(_PIECE):
+            if len(rest := text.readline(LONGEST_LINE)) == LONGEST_LINE:
+                raise DataError(f"{path} has a line of over {LONGEST_LINE:,} characters")
+            yield io.StringIO(piece + rest)
 
 
 def encoding_of(path: Path) -> str:
