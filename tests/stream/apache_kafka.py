@@ -49,10 +49,10 @@ class ApacheKafka:
     def __init__(self, folder, settings=None, *, listeners=None, formatting=(), heap="512m"):
         self._folder = Path(folder)
         self._folder.mkdir(exist_ok=True)
-        ports = {"PLAINTEXT": free_port()} | (listeners or {})
+        ports = {"PLAINTEXT": free_port(), "CONTROLLER": free_port()} | (listeners or {})
+        controller = f"127.0.0.1:{ports.pop('CONTROLLER')}"
         self.address = f"127.0.0.1:{ports['PLAINTEXT']}"
         served = ",".join(f"{name}://127.0.0.1:{port}" for name, port in ports.items())
-        controller = f"127.0.0.1:{free_port()}"
         defaults = {
             "process.roles": "broker,controller",
             "node.id": 1,

@@ -9,10 +9,14 @@ from streamjury.stream.embedded import embedded_broker
 
 
 @pytest.fixture(scope="session")
-def kafka_node():
+def java():
     if missing := missing_tools():
         reason = f"Apache Kafka needs Java 17 and Maven; not found: {', '.join(missing)}"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def kafka_node(java):
     with apache_kafka() as node:
         yield node
 

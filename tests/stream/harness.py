@@ -24,11 +24,11 @@ SCHEMAS = Path(__file__).parents[2] / "schemas"
 PARTITIONS = 4
 
 
-def until(condition, what, seconds=120):
+def until(condition, what, seconds=120, every=0.05):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.05)
+        time.sleep(every)
     return found
 
 
@@ -169,7 +169,7 @@ class Pipeline:
 
 
 class Worker:
-    def __init__(self, address, folder, toml):
+    def __init__(self, address, folder, toml, program=STREAMJURY):
         self.folder = folder / "work"
         self.folder.mkdir(parents=True)
         (folder / "settings.toml").write_text(toml)
@@ -177,7 +177,7 @@ class Worker:
         flags = ["--brokers", address, "--config", folder / "settings.toml", "--metrics-port", "0"]
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
-                [*STREAMJURY, "run", *flags], cwd=self.folder, stderr=log, env=environment()
+                [*program, "run", *flags], cwd=self.folder, stderr=log, env=environment()
             )
 
     @property
@@ -237,9 +237,10 @@ class Rig:
             pipeline.input.create()
         return pipeline
 
-    def worker(self, *pipelines, settings=""):
+    def worker(self, *pipelines, settings="", program=STREAMJURY):
         toml = "\n".join([settings, *(pipeline.toml for pipeline in pipelines)])
-        self._workers.append(Worker(self.address, self._folder / str(len(self._workers)), toml))
+        folder = self._folder / str(len(self._workers))
+        self._workers.append(Worker(self.address, folder, toml, program))
         return self._workers[-1]
 
     def close(self):

@@ -15,6 +15,10 @@ from streamjury.stream.agent import Agent
 from streamjury.stream.batch import Batch
 from streamjury.stream.connection import plain_errors
 from streamjury.stream.inbox import Inbox
+from streamjury.stream.tenure import Tenure
+
+# One batch is labelled while the one before it is on its way to the broker.
+BATCHES_AT_ONCE = 2
 
 
 class BatchChannel(faust.Channel):
@@ -27,11 +31,11 @@ class BatchChannel(faust.Channel):
     def clone(self, **_: Any) -> "BatchChannel":
         return self
 
-    async def __anext__(self) -> Batch:  # type: ignore[override]
-        batch = await self._inbox.take()
-        if batch is None:
+    async def __anext__(self) -> tuple[Tenure, Batch]:  # type: ignore[override]
+        taken = await self._inbox.take()
+        if taken is None:
             raise StopAsyncIteration
-        return batch
+        return taken
 
 
 class App(faust.App):
@@ -60,10 +64,12 @@ class App(faust.App):
             except Exception as error:
                 await self.crash(error)
 
-        @self.agent(BatchChannel(self, agent.inbox), name=agent.pipeline.name)
+        channel = BatchChannel(self, agent.inbox)
+
+        @self.agent(channel, name=agent.pipeline.name, concurrency=BATCHES_AT_ONCE)
         async def answer(batches: faust.StreamT) -> None:
             await supervised(agent.answer(batches))
 
-        self.task(lambda: supervised(agent.keep_committing()))
+        self.task(lambda: supervised(agent.inbox.keep_committing()))
         self.task(lambda: supervised(agent.keep_watch()))
         self.task(lambda: supervised(agent.labeller.keep_up()))

@@ -1,12 +1,9 @@
 """Labelling off the event loop, so that a slow batch stops no heartbeat and no other pipeline."""
 
 import asyncio
-import logging
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 from streamjury.intake import open_reader
-from streamjury.intake.readings import Unavailable
 from streamjury.labelling import Labelled, label
 from streamjury.observe.metrics import Meter
 from streamjury.observe.model_meter import ModelMeter
@@ -18,16 +15,10 @@ from streamjury.stream.framing import open_framing
 from streamjury.stream.live_models import LiveModels
 from streamjury.stream.shadow import Shadow
 
-log = logging.getLogger(__name__)
-
-FIRST_PAUSE = 0.5
-LONGEST_PAUSE = 30.0
-
 
 class Labeller:
     def __init__(self, settings: Settings, pipeline: Pipeline, meter: Meter) -> None:
         self._pipeline, self._meter = pipeline, ModelMeter(meter)
-        self._retry = meter.retry
         self._models = LiveModels(pipeline, self._meter)
         self._shadow = pipeline.shadow and Shadow(pipeline, pipeline.shadow, self._meter)
         self._feedback = pipeline.feedback and Feedback(
@@ -44,21 +35,6 @@ class Labeller:
     async def attempt(self, batch: Batch) -> Labelled:
         """Label a batch in the pipeline's thread. Raises `Unavailable` to have it tried again."""
         return await asyncio.get_running_loop().run_in_executor(self._thread, self._label, batch)
-
-    async def label(self, batch: Batch, stopping: asyncio.Event) -> Labelled:
-        """Waits for unavailable content. Raises `Unavailable` only to let the worker stop."""
-        pause = FIRST_PAUSE
-        while True:
-            try:
-                return await self.attempt(batch)
-            except Unavailable as error:
-                self._retry()
-                log.warning("%s: %s Trying again in %g s.", self._pipeline.name, error, pause)
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(stopping.wait(), pause)
-                if stopping.is_set():
-                    raise
-                pause = min(pause * 2, LONGEST_PAUSE)
 
     async def keep_up(self) -> None:
         """What runs beside the batches, for as long as the worker does."""

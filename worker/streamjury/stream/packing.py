@@ -24,10 +24,14 @@ class Letters(list[Letter]):
         """Those that answer one partition of the input."""
         return Letters(letter for letter in self if letter[0] == partition)
 
-    def pack(self, partitions: int, limit: int) -> dict[int, list[BatchBuilder]]:
+    def pack(
+        self, partitions: int, limit: int, transactional: bool = False
+    ) -> dict[int, list[BatchBuilder]]:
         """For each partition of the topic, its batches in order."""
         piles = by_partition(self, partitions)
-        return {partition: list(pack(pile, limit)) for partition, pile in piles.items()}
+        return {
+            partition: list(pack(pile, limit, transactional)) for partition, pile in piles.items()
+        }
 
 
 def by_partition(letters: list[Letter], count: int) -> dict[int, list[Letter]]:
@@ -39,11 +43,11 @@ def by_partition(letters: list[Letter], count: int) -> dict[int, list[Letter]]:
     return {partition: pile for partition, pile in enumerate(piles) if pile}
 
 
-def pack(letters: list[Letter], limit: int) -> Iterator[BatchBuilder]:
+def pack(letters: list[Letter], limit: int, transactional: bool = False) -> Iterator[BatchBuilder]:
     """The letters in order, in as few batches of at most `limit` bytes as will hold them."""
     no_headers: list[tuple[str, bytes]] = []
     while letters:
-        batch = BatchBuilder(limit, 0)
+        batch = BatchBuilder(limit, 0, is_transactional=transactional)
         append, count = batch._builder.append, 0
         for _, timestamp, key, value in letters:
             if append(count, timestamp, key, value, no_headers) is None:

@@ -2,11 +2,15 @@
 
 import asyncio
 import logging
+from time import time
 
+from aiokafka import TopicPartition
 from aiokafka.errors import IllegalStateError, KafkaError
 
 from streamjury.observe.health import Health
 from streamjury.observe.metrics import Meter
+from streamjury.settings import Settings
+from streamjury.stream.hand import Hand
 from streamjury.stream.inbox import Inbox
 
 log = logging.getLogger(__name__)
@@ -16,12 +20,12 @@ PATIENCE_SECONDS = 5.0
 WARN_AFTER_SECONDS = 60.0
 
 
-async def watch(name: str, inbox: Inbox, meter: Meter, health: Health) -> None:
-    reachable, warn_after = True, WARN_AFTER_SECONDS
+async def watch(settings: Settings, name: str, inbox: Inbox, meter: Meter, health: Health) -> None:
+    reachable, warn_after, lag = True, WARN_AFTER_SECONDS, Lag(inbox)
     while True:
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
-                lag = await _lag(inbox)
+                messages, seconds = await lag.measure()
         except IllegalStateError:
             pass  # The group took a partition away meanwhile.
         except (TimeoutError, KafkaError):
@@ -31,22 +35,48 @@ async def watch(name: str, inbox: Inbox, meter: Meter, health: Health) -> None:
         else:
             if not reachable:
                 log.info("%s: Kafka answers again", name)
-            health.ready, reachable = inbox.joined, True
-            meter.lag(lag, {})
-            if inbox.joined and not any(lag.values()):
+            health.ready, reachable = inbox.tenure is not None, True
+            meter.lag(messages, seconds)
+            if health.ready and not any(messages.values()):
                 health.progress()
         waited = health.seconds_since_progress
+        meter.no_progress(waited)
         if waited < WARN_AFTER_SECONDS:
             warn_after = WARN_AFTER_SECONDS
         elif waited > warn_after:
             log.warning("%s: no progress for %d s. Use --log-level debug to see why.", name, waited)
             warn_after *= 2
-        await asyncio.sleep(EVERY_SECONDS if inbox.joined else 0.1)
+        await asyncio.sleep(EVERY_SECONDS if health.ready else 0.2)
 
 
-async def _lag(inbox: Inbox) -> dict[int, int]:
-    ends = await inbox.consumer.end_offsets(inbox.consumer.assignment())
-    return {
-        partition.partition: max(0, end - await inbox.position(partition))
-        for partition, end in ends.items()
-    }
+class Lag:
+    def __init__(self, inbox: Inbox) -> None:
+        self._inbox = inbox
+        self._started = time()
+        self._caught_up: dict[TopicPartition, float] = {}
+
+    async def measure(self) -> tuple[dict[int, int], dict[int, float]]:
+        """For each partition, the offsets that are not yet answered and the age of the oldest."""
+        consumer, asked = self._inbox.consumer, time()
+        messages: dict[int, int] = {}
+        seconds: dict[int, float] = {}
+        ends = await consumer.end_offsets(consumer.assignment())
+        if tenure := self._inbox.tenure:
+            for partition in ends.keys() & tenure.partitions:
+                run = tenure.hand.oldest(partition)
+                position = run.start if run else await consumer.position(partition)
+                messages[partition.partition] = max(0, ends[partition] - position)
+                if position < ends[partition]:
+                    seconds[partition.partition] = max(
+                        0, time() - self._sent(tenure.hand, partition)
+                    )
+                else:
+                    self._caught_up[partition] = asked
+        return messages, seconds
+
+    def _sent(self, hand: Hand, partition: TopicPartition) -> float:
+        """A message not yet fetched is no older than the one before, or than the last idle look."""
+        if (run := hand.oldest(partition)) and (run.timestamp or 0) > 0:
+            return (run.timestamp or 0) / 1000
+        before = (hand.stamps.get(partition) or 0) / 1000
+        return max(before, self._caught_up.get(partition, 0)) or self._started

@@ -4,9 +4,7 @@ import asyncio
 import gc
 import logging
 import sys
-from collections.abc import Coroutine
 from contextlib import AsyncExitStack
-from typing import Any
 
 from streamjury.observe.metrics import Meter, Metrics
 from streamjury.settings import Settings
@@ -15,6 +13,7 @@ from streamjury.stream.app import App
 from streamjury.stream.connection import BrokerError, Unreachable, close, plain_errors
 from streamjury.stream.partitioner import partitions_of
 from streamjury.stream.topics import prepare_topics
+from streamjury.stream.waiting import first_of, pauses
 
 log = logging.getLogger(__name__)
 
@@ -28,8 +27,9 @@ class Worker:
         self.settings = settings
         self.stopping = asyncio.Event()
         self.metrics = Metrics(list(settings.pipelines))
+        floor: list[asyncio.Lock] = []
         self.agents = [
-            Agent(settings, pipeline, Meter(self.metrics, name), self.stopping)
+            Agent(settings, pipeline, Meter(self.metrics, name), floor)
             for name, pipeline in settings.pipelines.items()
         ]
         partitions_of([b"key"], 1)
@@ -55,19 +55,17 @@ class Worker:
 
     async def _connect(self, stack: AsyncExitStack) -> None:
         for agent in self.agents:
-            pause = 0.5
-            while not await self._try_to_connect(agent, stack):
+            for pause in pauses(LONGEST_PAUSE):
+                if await self._try_to_connect(agent, stack):
+                    break
                 await asyncio.sleep(pause)
-                pause = min(pause * 2, LONGEST_PAUSE)
 
     async def _try_to_connect(self, agent: Agent, stack: AsyncExitStack) -> bool:
         try:
             limits = await prepare_topics(self.settings, agent.pipeline)
             async with plain_errors(self.settings, "connect"), AsyncExitStack() as clients:
-                clients.push_async_callback(close, agent.outbox.stop)
-                await agent.outbox.start(limits)
                 clients.push_async_callback(close, agent.inbox.stop)
-                await agent.inbox.start()
+                await agent.inbox.start(limits)
                 stack.push_async_exit(clients.pop_all())
         except Unreachable as error:
             log.warning("%s Trying again.", error)
@@ -82,19 +80,6 @@ class Worker:
                     f"drain_seconds ({self.settings.drain_seconds:g}). Nothing is lost: "
                     "the next start reads those messages again."
                 )
-
-
-async def first_of(*jobs: Coroutine[Any, Any, Any]) -> None:
-    """Run the jobs until one ends or fails, and cancel the others."""
-    tasks = [asyncio.create_task(job) for job in jobs]
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
-    for task in done:
-        task.result()
 
 
 def _tune_interpreter() -> None:

@@ -1,0 +1,140 @@
+"""Each fault happens, is seen to have had its effect, and is put right before it returns."""
+
+import signal
+import time
+
+from confluent_kafka.admin import NewPartitions
+
+from stream.faults.proxy import END_TRANSACTION, OFFSET_COMMIT, PRODUCE
+from stream.faults.rigged import HELD, HOLD
+from stream.faults.scene import INPUT, MODES, SESSION_SECONDS
+
+
+def partitions_added(scene):
+    count = len(scene.partitions(INPUT)) + 1
+    scene.admin.create_partitions([NewPartitions(INPUT, count)])[INPUT].result()
+
+
+def worker_joins_and_another_leaves(scene):
+    leaving = scene.pick()
+    scene.hire()
+    scene.catch_up()
+    assert leaving.stop() == 0, leaving.log
+
+
+def graceful_restart(scene):
+    worker = scene.pick()
+    assert worker.stop() == 0, worker.log
+    scene.hire()
+
+
+def kill_9(scene):
+    scene.pick().kill()
+    scene.hire()
+
+
+def sigstop(scene):
+    """The worker wakes with batches in hand, after the others have taken its partitions."""
+    worker = scene.pick()
+    worker.process.send_signal(signal.SIGSTOP)
+    scene.catch_up()
+    worker.process.send_signal(signal.SIGCONT)
+    _rejoins(scene, worker)
+
+
+def broker_restart(scene):
+    node = scene.chance.choice(list(scene.cluster.nodes.values()))
+    node.process.terminate()
+    node.process.wait(240)
+    _bring_back(scene, node)
+
+
+def leader_lost(scene):
+    """The workers must go on while it is down. Each broker also coordinates transactions."""
+    topic = scene.chance.choice([INPUT, "exactly-once.labeled", "__consumer_offsets"])
+    node = scene.cluster.nodes[scene.chance.choice(scene.partitions(topic)).leader]
+    node.stop()
+    scene.catch_up()
+    _bring_back(scene, node)
+
+
+def connections_cut(scene):
+    scene.proxy.cut()
+
+
+def replies_lost(scene):
+    """The broker does what it was asked, and the connection is cut before the worker hears so."""
+    scene.proxy.lose.update((PRODUCE, OFFSET_COMMIT, END_TRANSACTION))
+    scene.wait(lambda: not scene.proxy.lose, "the replies to be lost")
+
+
+def network_silent(scene):
+    """For longer than a session, so that the group gives up every worker."""
+    scene.proxy.silent = True
+    time.sleep(SESSION_SECONDS + 1)
+    scene.proxy.silent = False
+    scene.proxy.cut()
+
+
+def produce_rejected(scene):
+    """The topic refuses every timestamp that is not new. That is for an operator to mend."""
+    topic = f"{scene.chance.choice(MODES)}.{scene.chance.choice(['labeled', 'dead'])}"
+    workers, scene.workers = scene.workers, []
+    scene.configure(topic, "message.timestamp.before.max.ms", 0)
+    for worker in workers:
+        assert worker.process.wait(240) == 1, worker.log
+        assert f"streamjury: The topic {topic} refused a batch" in worker.log
+    scene.configure(topic, "message.timestamp.before.max.ms", 2**62)
+    for _ in workers:
+        scene.hire()
+
+
+def commit_refused(scene):
+    scene.proxy.spoil.update((OFFSET_COMMIT, END_TRANSACTION))
+    scene.wait(lambda: not scene.proxy.spoil, "the commits to be refused")
+
+
+def slow_batch(scene):
+    """Slower than a session, which is where other consumers have their poll interval."""
+    worker = _hold(scene)
+    time.sleep(SESSION_SECONDS + 1)
+    (worker.folder / HOLD).unlink()
+    scene.workers.append(worker)
+
+
+def slow_batch_in_a_rebalance(scene):
+    """The batch outlasts `drain_seconds`, and ends when its partitions have a new owner."""
+    worker, leaving = _hold(scene), scene.pick()
+    scene.hire()
+    _rejoins(scene, worker)
+    (worker.folder / HOLD).unlink()
+    leaving.stop()
+
+
+GRACEFUL = [partitions_added, worker_joins_and_another_leaves, graceful_restart]
+HARSH = [kill_9, sigstop, broker_restart, leader_lost, connections_cut, replies_lost]
+HARSH += [produce_rejected, commit_refused, slow_batch]
+LENGTHY = [network_silent, slow_batch_in_a_rebalance]
+
+
+def _hold(scene):
+    worker = scene.pick()
+    (worker.folder / HELD).unlink(missing_ok=True)
+    (worker.folder / HOLD).touch()
+    scene.wait((worker.folder / HELD).exists, "a batch to be held up")
+    return worker
+
+
+def _rejoins(scene, worker):
+    before = worker.log.count(": reading")
+    scene.workers.append(worker)
+    scene.wait(lambda: worker.log.count(": reading") >= before + len(MODES), "it to rejoin")
+
+
+def _bring_back(scene, node):
+    def in_sync():
+        topics = scene.admin.list_topics(timeout=30).topics.values()
+        return all(len(it.isrs) == 3 for topic in topics for it in topic.partitions.values())
+
+    node.start()
+    scene.wait(in_sync, "the broker to catch up")
