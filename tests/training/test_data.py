@@ -164,7 +164,9 @@ def test_each_row_knows_its_place_and_those_left_out_are_counted(read):
 
 def test_stray_quotes_in_unquoted_tsv_join_no_rows(read):
     texts = ['"Never', '"so" they say', 'the end"']
-    assert read("a.tsv", "text\tlabel\n" + "".join(f"{it}\tP\n" for it in texts)).texts == texts
+    table = "text\tlabel\n" + "".join(f"{text}\tP\n" for text in texts)
+    assert read("a.tsv", table).texts == read("a.tsv", table + "3 rows in all").texts == texts
+    assert read("a.tsv", 'label\ttext\nP\t"a\nlong\none"').texts == ["a\nlong\none"]
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def _respelled(examples: Examples, known: Sequence[str] = ()) -> tuple[Examples,
     """Labels that differ only in case or spaces take the known spelling, or the commonest."""
     counts = Counter(examples.labels)
     usual: dict[str, str] = {}
-    spelling = {}
+    spelling: dict[str, str] = {}
     for label in [*known, *sorted(counts, key=counts.__getitem__, reverse=True)]:
         first = usual.setdefault(_WHOLE_NUMBER.sub(r"\1", _plain(label)), label)
         spelling.setdefault(label, label if len(spelling) < len(known) else first)

@@ -24,10 +24,12 @@ def read(path: Path, columns: Columns) -> Iterator[Rows]:
     def below() -> Iterator[str]:
         return islice(lines(), above, None)
 
-    if separator == "\t" and _has_a_row_on_each_line(below(), header):
-        rows: Iterable[tuple[int, list[str]]] = enumerate(map(_between_tabs, below()), above + 1)
+    width = len(header.names)
+    if separator == "\t" and _has_a_row_on_each_line(below(), width):
+        cells = (_fitted(_between_tabs(line), width) for line in below())
+        rows: Iterable[tuple[int, list[str]]] = enumerate(cells, above + 1)
     else:
-        rows = _quoted_rows(path, _reader(below(), separator, strict=True), above, header)
+        rows = _quoted_rows(path, below(), separator, above, width)
     return from_cells(header.names, data_rows(header, rows), "line")
 
 
@@ -48,29 +50,38 @@ def _reader(lines: Iterable[str], separator: str, strict: bool) -> Any:
 
 
 def _quoted_rows(
-    path: Path, reader: Any, above: int, header: Header
+    path: Path, lines: Iterable[str], separator: str, above: int, width: int
 ) -> Iterator[tuple[int, list[str]]]:
-    number, width = above + 1, len(header.names)
+    reader, number = _reader(lines, separator, strict=True), above + 1
     try:
         for cells in reader:
-            if len(cells) != width:
-                if "".join(cells[width:]).strip():
-                    raise csv.Error(f"it has {len(cells)} cells under a header of {width}")
-                cells = (cells + [""] * width)[:width]
-            yield number, cells
+            yield number, cells if len(cells) == width else _fitted(cells, width)
             number = above + reader.line_num + 1
     except csv.Error as error:
-        separator = reader.dialect.delimiter.replace("\0", "\n")
+        held = separator.replace("\0", "\n")
         raise DataError(
-            f"{path}, line {number}: {error}; put a text that holds {separator!r} or a quote "
+            f"{path}, line {number}: {error}; put a text that holds {held!r} or a quote "
             "in quotes, and double the quotes inside it"
         ) from error
 
 
-def _has_a_row_on_each_line(lines: Iterable[str], header: Header) -> bool:
-    """Most TSV is written with no quoting, so that a text may open with a quote and not close."""
-    tabs = len(header.names) - 1
-    return all(line.count("\t") == tabs or line.isspace() for line in lines)
+def _fitted(cells: list[str], width: int) -> list[str]:
+    if "".join(cells[width:]).strip():
+        raise csv.Error(f"it has {len(cells)} cells under a header of {width}")
+    return (cells + [""] * width)[:width]
+
+
+def _has_a_row_on_each_line(lines: Iterable[str], width: int) -> bool:
+    """Most TSV is written with no quoting, so that a text may open with a quote and not close.
+
+    Where a quoted text goes on over a line's end, a line with a quote is short of cells.
+    """
+    return all(
+        (cells := line.count("\t") + 1) == width
+        or (cells < width and '"' not in line)
+        or line.isspace()
+        for line in lines
+    )
 
 
 def _between_tabs(line: str) -> list[str]:

@@ -36,7 +36,7 @@ def encoding_of(path: Path) -> str:
     with open_bytes(path) as file:
         if (marked := json.detect_encoding(file.peek(4))) != "utf-8":
             return marked
-        lines = iter(partial(file.readline, _SAMPLE_LINE_BYTES), b"")
+        lines: Iterator[bytes] = iter(partial(file.readline, _SAMPLE_LINE_BYTES), b"")
         sample = b"".join(islice(filterfalse(bytes.isascii, lines), _SAMPLE_LINES))
     text = sample.decode(errors="replace")
     damaged = text.count("\ufffd") - sample.count("\ufffd".encode())
