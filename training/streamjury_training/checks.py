@@ -11,7 +11,7 @@ from unicodedata import normalize
 import numpy as np
 
 from streamjury.kernels import Array
-from streamjury_training.examples import SHOWN, Examples, Finding, counted
+from streamjury_training.examples import SHOWN, Examples, Finding, counted, listed
 
 _FEWEST_ROWS = 5
 # A column of whole numbers with a gap in it comes out of pandas as 1.0, 2.0.
@@ -82,7 +82,7 @@ def _respelled(examples: Examples, known: Sequence[str] = ()) -> tuple[Examples,
     rows = sum(counts[label] for label in changed)
     merges = [f"{label!r} as {spelling[label]!r}" for label in changed]
     places = [examples.place(examples.labels.index(label)) for label in changed[:SHOWN]]
-    finding = Finding("merged", rows, f"Read {_listed(merges)}, in {counted(rows)}.", places)
+    finding = Finding("merged", rows, f"Read {listed(merges)}, in {counted(rows)}.", places)
     return replace(examples, labels=[spelling[label] for label in examples.labels]), [finding]
 
 
@@ -90,7 +90,7 @@ def _rare(counts: dict[str, int]) -> Iterator[Finding]:
     if rare := [label for label, count in counts.items() if count < _FEWEST_ROWS]:
         message = (
             f"With under {_FEWEST_ROWS} rows, {counted(len(rare), 'label')} can hardly be learned "
-            f"or judged: {_listed(list(map(repr, rare)))}. Add rows, or mend the spelling."
+            f"or judged: {listed(list(map(repr, rare)))}. Add rows, or mend the spelling."
         )
         yield Finding("rare", sum(counts[label] for label in rare), message)
 
@@ -118,7 +118,3 @@ def _overlap(examples: Examples, seen: Array, name: str, outcome: str) -> Iterat
         places = [f"{examples.texts[row][:80]!r} at {examples.place(row)}" for row in rows[:SHOWN]]
         message = f"The training data has the text of {share}. {outcome}"
         yield Finding("overlap", len(rows), message, places)
-
-
-def _listed(items: Sequence[str], most: int = 10) -> str:
-    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)

@@ -51,3 +51,7 @@ def place(origin: str, number: int) -> str:
 
 def counted(count: int, thing: str = "row") -> str:
     return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def listed(items: Sequence[str], most: int = 10) -> str:
+    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)

@@ -36,8 +36,9 @@ def encoding_of(path: Path) -> str:
     with open_bytes(path) as file:
         if (marked := json.detect_encoding(file.peek(4))) != "utf-8":
             return marked
-        lines: Iterator[bytes] = iter(partial(file.readline, _SAMPLE_LINE_BYTES), b"")
-        sample = b"".join(islice(filterfalse(bytes.isascii, lines), _SAMPLE_LINES))
+        lines = iter(partial(file.readline, _SAMPLE_LINE_BYTES), b"")
+        foreign = list(islice(filterfalse(bytes.isascii, lines), _SAMPLE_LINES))
+    sample = b"".join(foreign)
     text = sample.decode(errors="replace")
     damaged = text.count("\ufffd") - sample.count("\ufffd".encode())
     # A few emoji that were cut in half do not make it another encoding.
