@@ -9,6 +9,7 @@ from streamjury_training.members.fitter import Fitter
 FITTERS = {
     "ngram": "streamjury_training.members.ngram:NgramFitter",
     "centroid": "streamjury_training.members.centroid:CentroidFitter",
+    "bayes": "streamjury_training.members.bayes:BayesFitter",
     "graph-skipgram": "streamjury_training.members.graph_skipgram:GraphSkipgramFitter",
     "lexicon": "streamjury_training.members.lexicon:LexiconFitter",
     "static": "streamjury_training.members.static:StaticFitter",

@@ -6,6 +6,7 @@ from streamjury.members.registry import Registry
 MEMBERS = {
     "ngram": "streamjury.members.ngram:Ngram",
     "centroid": "streamjury.members.centroid:Centroid",
+    "bayes": "streamjury.members.centroid:Centroid",
     "graph-skipgram": "streamjury.members.graph_skipgram:GraphSkipgram",
     "lexicon": "streamjury.members.lexicon:Lexicon",
     "static": "streamjury.members.static:Static",
