@@ -2,7 +2,8 @@
 
 from functools import cache
 
-from streamjury.text.characters import CLASS_BITS, character_table, normalise
+from streamjury.text.characters import CLASS_BITS, character_table
+from streamjury.text.texts import normalise
 
 
 def plain(word: str) -> str:

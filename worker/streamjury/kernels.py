@@ -6,15 +6,17 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
+import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# numba renews a cached kernel only when the kernel's own file changes, but kernels in any file
-# have steps and constants of `text` compiled into them. So its sources are part of their names.
-_TEXT_SOURCES = sorted(Path(__file__).with_name("text").glob("*.py"))
-_EDITION = zlib.crc32(b"".join(source.read_bytes() for source in _TEXT_SOURCES))
+# numba renews a cached kernel only when the kernel's own file changes, but it has steps of these
+# files compiled into it. So their sources are part of its name.
+_SHARED = ("kernels.py", "packed.py", "text/*.py", "members/tables.py", "intake/json_tape.py")
+_SOURCES = sorted(source for name in _SHARED for source in Path(__file__).parent.glob(name))
+_EDITION = zlib.crc32(b"".join(source.read_bytes() for source in _SOURCES))
 
 
 def kernel(function: Function) -> Function:
@@ -23,9 +25,25 @@ def kernel(function: Function) -> Function:
     No fastmath: sums keep their order, so a score cannot depend on the rest of its batch.
     """
     function.__qualname__ += f"_{_EDITION:08x}"
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _compiled(function, cache=True, nogil=True, _nrt=True)
+
+
+def step(function: Function) -> Function:
+    """A part of a kernel that makes no array, and so need not count references to any."""
+    return _compiled(function, _nrt=False, no_cpython_wrapper=True)
 
 
 def inlined(function: Function) -> Function:
-    """A step of a kernel's inner loop, where a call would cost more than the step."""
-    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+    """A step of an inner loop, where a call would cost more than the step."""
+    return _compiled(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)
+
+
+def _compiled(function: Function, **options: bool) -> Function:
+    compiler = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)
+    return cast(Function, compiler(function))
+
+
+@inlined
+def item(array: Array, at: int) -> Any:
+    """`array[at]`, without the test for an index that counts from the end."""
+    return array[np.uint64(at)]

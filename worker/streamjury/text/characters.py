@@ -1,19 +1,23 @@
 """The first pass of the tokeniser: each character's class and its plain, lower-case form."""
 
 import unicodedata
-from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 
-from streamjury.kernels import Array, kernel
+from streamjury.kernels import Array, inlined, item, step
 from streamjury.text.marks import FIELD
+from streamjury.text.texts import ELLIPSIS, code_point
 
 # Classes from DIGIT up are the ones that words are made of.
 INVISIBLE, SPACE, PUNCTUATION, PICTURE, IDEOGRAPH, FIELD_MARK, DIGIT, LOWER, UPPER = range(9)
 
+END = -1
+
 _TABLE_SIZE = 0x20000
 CLASS_BITS = 4
+_CLASS_MASK = (1 << CLASS_BITS) - 1
 _CASED_BELOW = 0x2000
 _BY_CATEGORY = {"Lu": UPPER, "Lt": UPPER, "Cf": INVISIBLE, "Cs": INVISIBLE, "Me": INVISIBLE}
 _BY_GROUP = {"L": LOWER, "M": LOWER, "N": DIGIT, "Z": SPACE, "C": SPACE}
@@ -30,14 +34,6 @@ _BY_RANGE = [
     (0x1FFFF, 0x1FFFF, INVISIBLE),  # stands for every code point past the table
 ]
 _ALIKE = {"‘": "'", "’": "'", "ʼ": "'", "`": "'", "“": '"', "”": '"', "«": '"', "»": '"', "ñ": "ñ"}
-
-
-def normalise(texts: Sequence[str]) -> list[str]:
-    """An ellipsis is all that most tweets need changed, and it would send them the slow way."""
-    return [
-        text if text.isascii() else unicodedata.normalize("NFKC", text.replace("…", "..."))
-        for text in texts
-    ]
 
 
 @cache
@@ -66,32 +62,34 @@ def _without_accent(char: str) -> int:
     return ord(parts[0] if all("\u0300" <= mark <= "\u036f" for mark in parts[1:]) else lower)
 
 
-@kernel
+@step
 def fold(
-    points: Array, bounds: Array, table: Array, prefix: Array
-) -> tuple[Array, Array, Array, Array]:
-    """Drop what is invisible. Gives the characters as written, plain, their classes and bounds.
+    buffer: Array, spans: Array, table: Array, written: Array, plain: Array, classes: Array, out: int
+) -> None:
+    """Decode UTF-8 and drop what is invisible. Fills the three arrays from `out` on.
 
-    A space stands on both sides of each text, so the later passes may look one step past it.
+    Each text is closed by a space whose plain form is END, and one stands before the first. So
+    the later passes may look one step past a text.
     """
-    size = len(prefix) + len(points) + len(bounds)
-    written = np.empty(size, np.int32)
-    plain = np.empty(size, np.int32)
-    classes = np.empty(size, np.uint8)
-    folded_bounds = np.empty_like(bounds)
-    for out in range(len(prefix)):
-        written[out] = plain[out] = prefix[out]
-    out = len(prefix)
-    for text in range(len(bounds)):
-        written[out], plain[out], classes[out] = ord(" "), ord(" "), SPACE
+    written[out], plain[out], classes[out] = ord(" "), END, SPACE
+    out += 1
+    for text in range(len(spans)):
+        at, end = spans[text, 0], spans[text, 1]
+        while at < end:
+            point, at = np.int64(item(buffer, at)), at + 1
+            if point > 127:
+                point, at = code_point(buffer, at - 1)  # type: ignore[assignment]
+                if point == ELLIPSIS:
+                    point = np.int64(ord("."))
+                    for _ in range(2):
+                        out = _put(point, table, written, plain, classes, out)
+            out = _put(point, table, written, plain, classes, out)
+        written[out], plain[out], classes[out] = ord(" "), END, SPACE
         out += 1
-        folded_bounds[text] = out
-        if text + 1 == len(bounds):
-            break
-        for point in points[bounds[text] : bounds[text + 1]]:
-            entry = table[min(point, _TABLE_SIZE - 1)]
-            written[out] = point
-            plain[out] = entry >> CLASS_BITS
-            classes[out] = entry & ((1 << CLASS_BITS) - 1)
-            out += entry & ((1 << CLASS_BITS) - 1) != INVISIBLE
-    return written, plain, classes, folded_bounds
+
+
+@inlined
+def _put(point: Any, table: Array, written: Array, plain: Array, classes: Array, out: int) -> int:
+    entry, place = item(table, min(point, _TABLE_SIZE - 1)), np.uint64(out)
+    written[place], plain[place], classes[place] = point, entry >> CLASS_BITS, entry & _CLASS_MASK
+    return out + (entry & _CLASS_MASK != INVISIBLE)

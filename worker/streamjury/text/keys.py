@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from streamjury.kernels import Array, inlined, kernel
+from streamjury.kernels import Array, inlined, item, kernel
 
 SEED = 0x811C9DC5
 MISSING = -1
@@ -37,7 +37,7 @@ def extend(key: int, char: int) -> int:
 def span_key(chars: Array, start: int, end: int) -> int:
     key = SEED
     for at in range(start, end):
-        key = extend(key, chars[at])
+        key = extend(key, item(chars, at))
     return key
 
 
@@ -58,7 +58,7 @@ def home(key: int, size: int, nest: int) -> int:
 def find(index: Array, key: int) -> int:
     """The key's row, or MISSING. Reading both places costs less than a mispredicted branch."""
     wanted, size = np.int64(key) << _ROW_BITS, len(index)
-    row = min(index[home(key, size, 0)] ^ wanted, index[home(key, size, 1)] ^ wanted)
+    row = min(item(index, home(key, size, 0)) ^ wanted, item(index, home(key, size, 1)) ^ wanted)
     # In bits, as the compiler makes a branch of any test.
     return row | (_LAST_ROW - row) >> 63
 

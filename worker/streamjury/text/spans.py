@@ -1,8 +1,6 @@
-"""The second pass of the tokeniser: where each token starts and ends."""
+"""Where each token starts and ends."""
 
-import numpy as np
-
-from streamjury.kernels import Array, inlined, kernel
+from streamjury.kernels import Array, inlined, item
 from streamjury.text import tokens
 from streamjury.text.characters import (
     DIGIT,
@@ -13,81 +11,68 @@ from streamjury.text.characters import (
     SPACE,
     UPPER,
 )
-from streamjury.text.keys import MISSING, SEED, extend, find
+from streamjury.text.keys import MISSING, SEED, extend, find, span_key
 
-# A part of a hashtag. The next pass makes words of it.
-TAG = 255
+# A part of a hashtag, of which words are made, and the sign before one.
+TAG, TAG_SIGN = 255, 254
 
 _LONGEST_EMOTICON = 4
 _LONGEST_HOST = 64
 
 
-@kernel
-def split(
-    plain: Array, classes: Array, bounds: Array, idioms: Array
-) -> tuple[Array, Array, Array, Array]:
-    """The start, end and kind of each span, and the bounds between texts."""
-    starts = np.empty(len(plain), np.int32)
-    ends = np.empty(len(plain), np.int32)
-    kinds = np.empty(len(plain), np.uint8)
-    span_bounds = np.zeros_like(bounds)
-    count = 0
-    for text in range(len(bounds) - 1):
-        at, in_tag = bounds[text], False
-        while at < bounds[text + 1]:
-            char, kind, start, end = plain[at], tokens.PUNCTUATION, at, at + 1
-            if classes[at] == SPACE:
-                at, in_tag = end, False
-                continue
-            if classes[at] >= DIGIT and in_tag:
-                kind, end = TAG, _tag_part_end(classes, at)
-            elif classes[at] >= DIGIT:
-                kind = tokens.NUMBER if classes[at] == DIGIT else tokens.WORD
-                end = _word_end(plain, classes, at)
-                if _is_link(plain, classes, at, end):
-                    kind, end = tokens.LINK, _next_space(classes, end)
-            elif classes[at] == IDEOGRAPH:
-                kind = tokens.WORD
-            elif classes[at] == PICTURE:
-                kind = tokens.EMOJI
-            elif classes[at] == FIELD_MARK:
-                kind, end = tokens.FIELD, _next_space(classes, at)
-            elif classes[end] >= DIGIT and (char == ord("#") or (char == ord("_") and in_tag)):
-                at, in_tag = end, True
-                continue
-            elif char == ord("@") and classes[at - 1] < DIGIT and _in_handle(plain, classes, end):
-                kind, end = tokens.MENTION, _handle_end(plain, classes, end)
-            else:
-                end = _emoticon_end(plain, classes, at, idioms)
-                if end == at:
-                    end += 2 if plain[at + 1] == char else 1
+@inlined
+def next_span(
+    plain: Array, classes: Array, at: int, in_tag: bool, idioms: Array
+) -> tuple[int, int, int, bool]:
+    """The kind, end and key of the span that starts here, and whether it is a stretched word."""
+    first = item(classes, at)
+    if first >= DIGIT:
+        limit = _tag_part_end(classes, at) if in_tag else len(plain)
+        end, key, stretched = read_word(plain, classes, at, limit)
+        if not in_tag and _is_link(plain, classes, at, end):
+            return tokens.LINK, _next_space(classes, end), key, False
+        kind = TAG if in_tag else tokens.NUMBER if first == DIGIT else tokens.WORD
+        return kind, end, key, stretched
 
-            at, in_tag = end, kind == TAG
-            if kind == tokens.PUNCTUATION:
-                while plain[at] == plain[end - 1]:
-                    at += 1
-            starts[count], ends[count], kinds[count] = start, end, kind
-            count += 1
-        span_bounds[text + 1] = count
-    return starts[:count], ends[:count], kinds[:count], span_bounds
+    char, kind, end = item(plain, at), tokens.PUNCTUATION, at + 1
+    if first == IDEOGRAPH:
+        kind = tokens.WORD
+    elif first == PICTURE:
+        kind = tokens.EMOJI
+    elif first == FIELD_MARK:
+        kind, end = tokens.FIELD, _next_space(classes, at)
+    elif (char == ord("#") or (char == ord("_") and in_tag)) and classes[end] >= DIGIT:
+        kind = TAG_SIGN
+    elif char == ord("@") and classes[at - 1] < DIGIT and _in_handle(plain, classes, end):
+        kind, end = tokens.MENTION, _handle_end(plain, classes, end)
+    else:
+        end = _emoticon_end(plain, classes, at, idioms)
+        if end == at:
+            end += 2 if plain[at + 1] == char else 1
+    return kind, end, span_key(plain, at, end), False
 
 
 @inlined
-def _word_end(plain: Array, classes: Array, at: int) -> int:
+def read_word(plain: Array, classes: Array, at: int, limit: int) -> tuple[int, int, bool]:
+    """A word's end, its key, and whether it is stretched. One loop, as each end is mispredicted."""
+    key, stretched, last, before = SEED, False, 0, 0
+    while at < limit and (item(classes, at) >= DIGIT or _joins(plain, classes, at)):
+        char = item(plain, at)
+        key = extend(key, char)
+        stretched |= (char == last) & (char == before) & (char > ord("9"))
+        last, before, at = char, last, at + 1
+    return at, key, stretched
+
+
+@inlined
+def _joins(plain: Array, classes: Array, at: int) -> bool:
     """An apostrophe joins letters. A point, comma or colon joins digits."""
-    while True:
-        while classes[at] >= DIGIT:
-            at += 1
-        char = plain[at]
-        if char == ord("'"):
-            joins = classes[at + 1] > DIGIT
-        elif char == ord(".") or char == ord(",") or char == ord(":"):
-            joins = classes[at - 1] == DIGIT and classes[at + 1] == DIGIT
-        else:
-            joins = False
-        if not joins:
-            return at
-        at += 1
+    if item(classes, at) == SPACE:
+        return False
+    char, before, after = item(plain, at), item(classes, at - 1), item(classes, at + 1)
+    between_digits = (char == ord(".")) | (char == ord(",")) | (char == ord(":"))
+    between_digits &= (before == DIGIT) & (after == DIGIT)
+    return between_digits | (char == ord("'")) & (after > DIGIT)
 
 
 @inlined
@@ -105,9 +90,9 @@ def _tag_part_end(classes: Array, at: int) -> int:
 @inlined
 def _is_link(plain: Array, classes: Array, start: int, end: int) -> bool:
     """Whether the word is a scheme, `www`, or the start of a host that has a path."""
-    if plain[end] == ord(":"):
+    if item(plain, end) == ord(":"):
         return plain[end + 1] == ord("/") and plain[end + 2] == ord("/")
-    if plain[end] != ord(".") or classes[end + 1] < DIGIT:
+    if item(plain, end) != ord(".") or classes[end + 1] < DIGIT:
         return False
     if end - start == 3 and plain[start] == plain[start + 1] == plain[start + 2] == ord("w"):
         return True
@@ -118,7 +103,7 @@ def _is_link(plain: Array, classes: Array, start: int, end: int) -> bool:
 
 @inlined
 def _next_space(classes: Array, at: int) -> int:
-    while classes[at] != SPACE and classes[at] != PICTURE:
+    while item(classes, at) != SPACE and item(classes, at) != PICTURE:
         at += 1
     return at
 

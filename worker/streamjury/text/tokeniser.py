@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import TypeAlias
 
 import numpy as np
 
-from streamjury.kernels import Array, kernel
+from streamjury.kernels import Array, inlined, item, kernel, step
 from streamjury.text import idioms, tokens
-from streamjury.text.characters import UPPER, character_table, fold, normalise
+from streamjury.text.characters import END, SPACE, UPPER, character_table, fold
 from streamjury.text.keys import MISSING, build_index, find, find_all, keys_of, pack, span_key
-from streamjury.text.spans import TAG, split
+from streamjury.text.spans import TAG, TAG_SIGN, next_span, read_word
+from streamjury.text.texts import Texts
 from streamjury.text.tokens import Tokens
-from streamjury.text.words import is_laugh, part_lengths, read_word, squeeze
+from streamjury.text.words import LONGEST_TAG, is_laugh, part_lengths, squeeze
 
 NEGATION_REACH = 3
+
+Arrays: TypeAlias = tuple[Array, ...]
 
 # The first rows of the idiom table.
 _LINK, _MENTION, _LAUGH, _SHOUTED, _STRETCHED = range(5)
@@ -28,16 +32,9 @@ class Tokeniser:
         self._index = build_index(vocabulary)
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
-        spellings, idiom_index, idiom_table = _idioms()
-        points, bounds = pack(normalise(texts))
-        written, plain, classes, bounds = fold(points, bounds, character_table(), spellings)
-        spans = split(plain, classes, bounds, idiom_index)
-        made, bounds = _resolve(
-            *spans, plain, written, classes, self._index, idiom_index, idiom_table
-        )
-        starts, ends, kinds, keys, negated = _columns(made, bounds)
-        rows = find_all(self._index, keys)
-        return Tokens(keys, rows, kinds, negated, starts, ends, bounds, plain, written)
+        normal = Texts.encode(texts).normalised()
+        tables = character_table(), self._index, *_idioms()
+        return Tokens(*_tokenise(normal.buffer, normal.spans, *tables))
 
 
 @cache
@@ -66,98 +63,131 @@ def _idioms() -> tuple[Array, Array, Array]:
 
 
 @kernel
-def _resolve(
-    starts: Array,
-    ends: Array,
-    kinds: Array,
-    span_bounds: Array,
-    plain: Array,
-    written: Array,
-    classes: Array,
+def _tokenise(
+    buffer: Array,
+    spans: Array,
+    characters: Array,
     vocabulary: Array,
+    spellings: Array,
     idiom_index: Array,
     idiom_table: Array,
-) -> tuple[Array, Array]:
+) -> tuple[Array, ...]:
+    """The fields of `Tokens`. A text has at most a token for each byte, and two for its style."""
+    longest, size = LONGEST_TAG, len(spellings) + 2 * len(spans) + 1
+    for text in range(len(spans)):
+        longest = max(longest, spans[text, 1] - spans[text, 0])
+        size += spans[text, 1] - spans[text, 0]
+    written, plain = np.empty(size, np.int32), np.empty(size, np.int32)
+    classes = np.empty(size, np.uint8)
+    for at in range(len(spellings)):
+        written[at] = plain[at] = spellings[at]
+    fold(buffer, spans, characters, written, plain, classes, len(spellings))
+
+    made, bounds = np.empty((size, _WIDTH), np.uint32), np.zeros(len(spans) + 1, np.int64)
+    tables = vocabulary, idiom_index, idiom_table
+    room = np.empty(longest, np.int32), np.empty(LONGEST_TAG + 1)
+    _cut((plain, written, classes), len(spellings) + 1, tables, room, made, bounds)
+
+    count = bounds[-1]
+    starts, ends = np.empty(count, np.int32), np.empty(count, np.int32)
+    kinds, keys = np.empty(count, np.uint8), np.empty(count, np.uint32)
+    for token in range(count):
+        starts[token], ends[token] = made[token, 0], made[token, 1]
+        kinds[token], keys[token] = made[token, 2], made[token, 3]
+    rows, negated = find_all(vocabulary, keys), _negated(kinds, bounds)
+    return keys, rows, kinds, negated, starts, ends, bounds, plain, written
+
+
+@step
+def _cut(chars: Arrays, at: int, tables: Arrays, room: Arrays, made: Array, bounds: Array) -> None:
     """The tokens of each span, and after each text a token for each style that it is typed in."""
-    room = 2 * len(span_bounds)
-    for span in range(len(kinds)):
-        room += (
-            ends[span] - starts[span] if kinds[span] == TAG else 1 + (kinds[span] == tokens.EMOJI)
-        )
-    made = np.empty((room, _WIDTH), np.uint32)
-    bounds = np.zeros_like(span_bounds)
-
-    def add(count: int, start: int, end: int, kind: int, key: int) -> int:
-        made[count, 0], made[count, 1], made[count, 2], made[count, 3] = start, end, kind, key
-        return count + 1
-
-    def add_idiom(count: int, row: int) -> int:
-        for column in range(_WIDTH):
-            made[count, column] = idiom_table[row, column]
-        return count + 1
-
-    def add_spelled(count: int, start: int, end: int, kind: int, key: int) -> int:
-        idiom = find(idiom_index, key)
-        if idiom == MISSING or kind == tokens.EMOJI:
-            count = add(count, start, end, kind, key)
-        return count if idiom == MISSING else add_idiom(count, idiom)
-
+    plain, written, classes = chars
+    vocabulary, idiom_index, _ = tables
     count = 0
     for text in range(len(bounds) - 1):
-        shouted = stretched = False
-        for span in range(span_bounds[text], span_bounds[text + 1]):
-            start, end, kind = starts[span], ends[span], kinds[span]
-            if kind == tokens.LINK or kind == tokens.MENTION:
-                count = add_idiom(count, _LINK if kind == tokens.LINK else _MENTION)
+        shouted = stretched = in_tag = False
+        while item(plain, at) != END:
+            if item(classes, at) == SPACE:
+                at, in_tag = at + 1, False
                 continue
+            start = at
+            kind, end, key, is_stretched = next_span(plain, classes, start, in_tag, idiom_index)
+            at, in_tag = end, kind >= TAG_SIGN
+            while kind == tokens.PUNCTUATION and plain[at] == plain[end - 1]:
+                at += 1
+            # Stepping over the usual space here saves a mispredicted branch above.
+            spaced = item(plain, at) == ord(" ")
+            at, in_tag = at + spaced, in_tag & (not spaced)
+
             if kind != tokens.WORD and kind != TAG:
-                count = add_spelled(count, start, end, kind, span_key(plain, start, end))
+                if kind == tokens.LINK or kind == tokens.MENTION:
+                    count = _add_idiom(made, count, _LINK + (kind == tokens.MENTION), tables)
+                elif kind != TAG_SIGN:
+                    count = _add(made, count, (start, end, kind, key), tables)
                 continue
             if is_laugh(plain, start, end):
-                count = add_idiom(count, _LAUGH)
+                count = _add_idiom(made, count, _LAUGH, tables)
                 continue
-            shouted |= (end - start > 3) & (min(classes[start + 1], classes[end - 1]) == UPPER)
-            if end - start > 2 and plain[end - 2] == ord("'") and plain[end - 1] == ord("s"):
-                end -= 2
-            key, is_stretched = read_word(plain, start, end)
+            capitals = min(item(classes, start + 1), item(classes, end - 1)) == UPPER
+            shouted |= (end - start > 3) & capitals
+            ending = (item(plain, end - 2) == ord("'")) & (item(plain, end - 1) == ord("s"))
+            if ending & (end - start > 2):
+                end, key, is_stretched = read_word(plain, classes, start, end - 2)
             if is_stretched:
-                stretched, end = True, squeeze(plain, written, start, end, vocabulary)
+                stretched, end = True, squeeze(plain, written, start, end, vocabulary, room[0])
                 key = span_key(plain, start, end)
             if kind == tokens.WORD or find(vocabulary, key) != MISSING:
-                count = add_spelled(count, start, end, tokens.WORD, key)
-                continue
-            lengths, at = part_lengths(plain[start:end], vocabulary), start
-            while at < end:
-                stop = at + lengths[at - start]
-                count = add_spelled(count, at, stop, tokens.WORD, span_key(plain, at, stop))
-                at = stop
+                count = _add(made, count, (start, end, tokens.WORD, key), tables)
+            else:
+                count = _add_parts(made, count, plain, start, end, tables, room)
         if shouted:
-            count = add_idiom(count, _SHOUTED)
+            count = _add_idiom(made, count, _SHOUTED, tables)
         if stretched:
-            count = add_idiom(count, _STRETCHED)
-        bounds[text + 1] = count
-    return made[:count], bounds
+            count = _add_idiom(made, count, _STRETCHED, tables)
+        bounds[text + 1], at = count, at + 1
+
+
+@inlined
+def _add(made: Array, count: int, token: tuple[int, int, int, int], tables: Arrays) -> int:
+    """An idiom takes the place of its token, but follows an emoji."""
+    start, end, kind, key = token
+    at, idiom = np.uint64(count), find(tables[1], key)
+    made[at, 0], made[at, 1], made[at, 2], made[at, 3] = start, end, kind, key
+    if idiom == MISSING:
+        return count + 1
+    return _add_idiom(made, count + (kind == tokens.EMOJI), idiom, tables)
+
+
+@inlined
+def _add_idiom(made: Array, count: int, row: int, tables: Arrays) -> int:
+    for column in range(_WIDTH):
+        made[count, column] = tables[2][row, column]
+    return count + 1
+
+
+@step
+def _add_parts(
+    made: Array, count: int, plain: Array, start: int, end: int, tables: Arrays, room: Arrays
+) -> int:
+    part_lengths(plain[start:end], tables[0], room[0], room[1])
+    at = start
+    while at < end:
+        stop = at + room[0][at - start]
+        count = _add(made, count, (at, stop, tokens.WORD, span_key(plain, at, stop)), tables)
+        at = stop
+    return count
 
 
 @kernel
-def _columns(made: Array, bounds: Array) -> tuple[Array, Array, Array, Array, Array]:
-    """Starts, ends, kinds and keys, and which words are in the reach of a negation."""
-    kinds = made[:, 2].astype(np.uint8)
-    negated = np.empty(len(made), np.bool_)
+def _negated(kinds: Array, bounds: Array) -> Array:
+    """Which words are in the reach of a negation. Numbers and mentions do not end it."""
+    negated = np.empty(len(kinds), np.bool_)
     for text in range(len(bounds) - 1):
         reach = 0
-        for token in range(bounds[text], bounds[text + 1]):
-            negated[token] = reach > 0 and kinds[token] == tokens.WORD
-            if kinds[token] == tokens.NEGATOR:
-                reach = NEGATION_REACH
-            elif kinds[token] == tokens.WORD:
-                reach -= 1
-            elif kinds[token] != tokens.NUMBER and kinds[token] != tokens.MENTION:
-                reach = 0
-    return (
-        made[:, 0].astype(np.int32),
-        made[:, 1].astype(np.int32),
-        kinds,
-        made[:, 3].copy(),
-        negated,
-    )
+        for token in range(np.uint64(bounds[text]), np.uint64(bounds[text + 1])):
+            kind = kinds[token]
+            word = kind == tokens.WORD
+            negated[token] = (reach > 0) & word
+            reach = (reach - word) * (word | (kind == tokens.NUMBER) | (kind == tokens.MENTION))
+            reach += NEGATION_REACH * (kind == tokens.NEGATOR)
+    return negated

@@ -5,20 +5,24 @@ The vocabulary's rows go from the commonest word to the rarest, so a lower row i
 
 import math
 
-import numpy as np
-
-from streamjury.kernels import Array, inlined, kernel
+from streamjury.kernels import Array, inlined, item, step
 from streamjury.text.keys import MISSING, SEED, extend, find
 
-_LONGEST_TAG = 64
+LONGEST_TAG = 64
 _LONGEST_PART = 20
 _SHORT_PARTS_BELOW_ROW = 500
 _RUNS_TRIED = 3
+_LAUGH_LETTERS = sum(1 << (letter & 31) for letter in b"hjaei")
 
 
 @inlined
 def is_laugh(plain: Array, start: int, end: int) -> bool:
     """hahaha, jajaj, ahahah, jejeje: two breaths or more, and one vowel."""
+    # Most words are turned away with no branch to mispredict.
+    second, third = item(plain, min(start + 1, end)), item(plain, min(start + 2, end))
+    letters = 1 << (item(plain, start) & 31) | 1 << (second & 31) | 1 << (third & 31)
+    if letters & ~_LAUGH_LETTERS:
+        return False
     breaths, vowel = 0, 0
     for at in range(start, end):
         char = plain[at]
@@ -31,25 +35,14 @@ def is_laugh(plain: Array, start: int, end: int) -> bool:
     return breaths >= 2 and vowel != 0 and end - start >= 4
 
 
-@inlined
-def read_word(plain: Array, start: int, end: int) -> tuple[int, bool]:
-    """The word's key, and whether it is stretched. One loop, as the end of each is mispredicted."""
-    key, stretched, last, before = SEED, False, 0, 0
-    for at in range(start, end):
-        char = plain[np.uint64(at)]
-        key = extend(key, char)
-        stretched |= (char == last) & (char == before) & (char > ord("9"))
-        last, before = char, last
-    return key, stretched
-
-
-@kernel
-def squeeze(plain: Array, written: Array, start: int, end: int, vocabulary: Array) -> int:
+@step
+def squeeze(
+    plain: Array, written: Array, start: int, end: int, vocabulary: Array, word: Array
+) -> int:
     """Cut each run of three letters or more to one or two, whichever gives the likelier word.
 
-    Works in place, and gives the word's new end.
+    Works in place, and gives the word's new end. `word` is room to try each spelling in.
     """
-    word = np.empty(end - start, np.int32)
     best_choice, best_row = 0, MISSING
     for choice in range(1 << _RUNS_TRIED):
         key = SEED
@@ -64,7 +57,7 @@ def squeeze(plain: Array, written: Array, start: int, end: int, vocabulary: Arra
     return start + length
 
 
-@kernel
+@step
 def _shorten(word: Array, doubled: int, out: Array) -> int:
     """Each bit of `doubled` says whether the next long run keeps two letters."""
     at = length = 0
@@ -75,24 +68,24 @@ def _shorten(word: Array, doubled: int, out: Array) -> int:
         kept = run
         if run > 2 and word[at] > ord("9"):
             kept, doubled = 1 + (doubled & 1), doubled >> 1
-        out[length : length + kept] = word[at]
+        for place in range(length, length + kept):
+            out[place] = word[at]
         at, length = at + run, length + kept
     return length
 
 
-@kernel
-def part_lengths(tag: Array, vocabulary: Array) -> Array:
+@step
+def part_lengths(tag: Array, vocabulary: Array, lengths: Array, costs: Array) -> None:
     """The likeliest reading of a hashtag as known words: the length of the word at each start.
 
-    A hashtag with no such reading is one word.
+    A hashtag with no such reading is one word. `costs` is room to work in.
     """
-    lengths = np.full(len(tag), len(tag), np.int32)
-    if len(tag) > _LONGEST_TAG:
-        return lengths
-    costs = np.full(len(tag) + 1, np.inf)
-    costs[-1] = 0
+    lengths[0] = len(tag)
+    if len(tag) > LONGEST_TAG:
+        return
+    costs[len(tag)] = 0
     for start in range(len(tag) - 1, -1, -1):
-        key = SEED
+        key, costs[start] = SEED, math.inf
         for end in range(start + 1, min(len(tag), start + _LONGEST_PART) + 1):
             key = extend(key, tag[end - 1])
             row = find(vocabulary, key) if costs[end] < costs[start] else MISSING
@@ -102,4 +95,3 @@ def part_lengths(tag: Array, vocabulary: Array) -> Array:
             cost = costs[end] + math.log(10 * (row + 3))
             if cost < costs[start]:
                 costs[start], lengths[start] = cost, end - start
-    return lengths

@@ -1,0 +1,91 @@
+"""A batch of texts as UTF-8, and in the normal form that the tokeniser reads."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from typing import Self
+
+import numpy as np
+
+from streamjury.kernels import Array, inlined, item, kernel
+from streamjury.packed import Packed
+
+ELLIPSIS = 0x2026
+# Blocks that NFKC leaves alone: kana, ideographs, Hangul syllables, the emoji selector, emoji.
+_SETTLED = [
+    (0x3041, 0x3096),
+    (0x30A1, 0x30FC),
+    (0x4E00, 0x9FFF),
+    (0xAC00, 0xD7A3),
+    (0xFE0F, 0xFE0F),
+    (0x1F300, 0x1FAFF),
+]
+_LOOKED_UP = 0x3040
+_HANGUL_LETTERS = slice(0x1100, 0x1200)
+
+
+class Texts(Packed):
+    """Gives each item as a str. The kernels trust that it is UTF-8; half an emoji may be in it."""
+
+    __slots__ = ()
+
+    @classmethod
+    def encode(cls, texts: Sequence[str]) -> Self:
+        if isinstance(texts, cls):
+            return texts
+        return cls.of([text.encode("utf-8", "surrogatepass") for text in texts])
+
+    @staticmethod
+    def _item(data: memoryview) -> str:
+        return str(data, "utf-8", "surrogatepass")
+
+    def normalised(self) -> Self:
+        """In NFKC, but for an ellipsis. That is all that most tweets need, and `fold` spells it."""
+        rows = _unsettled(self.buffer, self.spans, _settled())
+        if not len(rows):
+            return self
+        return self.replace(rows, self.encode(normalise(self.select(rows))))
+
+
+def normalise(texts: Sequence[str]) -> list[str]:
+    return [unicodedata.normalize("NFKC", text) for text in texts]
+
+
+@inlined
+def code_point(buffer: Array, at: int) -> tuple[int, int]:
+    """The character that starts at a byte above 127, and where the next one starts."""
+    lead = np.int64(item(buffer, at))
+    more = 1 + (lead >= 0xE0) + (lead >= 0xF0)
+    point = lead & 0x3F >> more
+    for place in range(at + 1, at + 1 + more):
+        point = point << 6 | item(buffer, place) & 0x3F
+    return point, at + 1 + more  # type: ignore[return-value]
+
+
+@cache
+def _settled() -> Array:
+    """Whether NFKC leaves a character as it is, whatever stands before it."""
+    settled = np.zeros(_SETTLED[-1][1] + 2, bool)
+    settled[:_LOOKED_UP] = [
+        unicodedata.is_normalized("NFKC", char) and unicodedata.category(char)[0] != "M"
+        for char in map(chr, range(_LOOKED_UP))
+    ]
+    for first, last in _SETTLED:
+        settled[first : last + 1] = True
+    settled[_HANGUL_LETTERS], settled[ELLIPSIS] = False, True
+    return settled
+
+
+@kernel
+def _unsettled(buffer: Array, spans: Array, settled: Array) -> Array:
+    rows, count = np.empty(len(spans), np.int64), 0
+    for row in range(len(spans)):
+        at, end, highest = spans[row, 0], spans[row, 1], np.uint8(0)
+        for place in range(at, end):
+            highest = max(highest, item(buffer, place))
+        while at < end and highest > 127:
+            point, at = code_point(buffer, at) if item(buffer, at) > 127 else (0, at + 1)
+            if not settled[min(point, len(settled) - 1)]:
+                rows[count], count = row, count + 1
+                break
+    return rows[:count]
