@@ -1,25 +1,19 @@
-"""Bytes to verdicts, a batch at a time. The agents and `classify` both call this."""
+"""Bytes to verdicts, a batch at a time. The agents, `classify` and the page all call this."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from itertools import repeat
 from time import perf_counter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
-import orjson
 
+from streamjury.intake.columns import Messages, Readings
 from streamjury.intake.guards import attempt
-from streamjury.intake.readings import Message, Notice, RawMessage, Reader, Refusal, Source
-from streamjury.model import Model
+from streamjury.intake.readings import Message, RawMessage, Reader, Refusal, Source
+from streamjury.outcomes import Judged, Labelled, Outcome, write_verdicts
+from streamjury.packed import Packed
 from streamjury.router import Router
-from streamjury.verdicts import Verdicts
 
-Outcome: TypeAlias = bytes | Notice | Refusal
-
-_OWN_FIELDS = {"id", "label", "confidence", "scores", "model", "source", "uncertain"}
-_ENDINGS = np.array([b"}", b',"uncertain":true}'], object)
+__all__ = ["Framing", "Judged", "Labelled", "Outcome", "label"]
 
 
 class Framing(NamedTuple):
@@ -30,29 +24,6 @@ class Framing(NamedTuple):
 
     decode: Callable[[bytes], bytes] | None = None
     encode: Callable[[bytes], bytes] | None = None
-
-
-class Judged(NamedTuple):
-    """The texts of a batch that went to one model."""
-
-    model: Model
-    texts: Sequence[str]
-    verdicts: Verdicts
-
-
-@dataclass(slots=True)
-class Labelled:
-    """One outcome for each message, in order, and what the metrics need to know of them."""
-
-    outcomes: list[Outcome]
-    labels: Counter[str]
-    uncertain: int
-    seconds: dict[str, float]
-    judged: list[Judged] = field(default_factory=list)
-
-    @classmethod
-    def refused(cls, refusals: Sequence[Refusal]) -> "Labelled":
-        return cls(list(refusals), Counter(), 0, {})
 
 
 def label(
@@ -66,60 +37,51 @@ def label(
 ) -> Labelled:
     """Give each message its verdict as JSON, or say why it has none."""
     started = perf_counter()
-    outcomes: list[Any] = _read(reader, messages, framing)
-    routes = router.route(outcomes)
-    labelled = Labelled(outcomes, Counter(), 0, {"read": perf_counter() - started, "score": 0})
-    for (model, foreign), rows in routes.items():
-        scoring = perf_counter()
-        texts = [outcomes[row].text for row in rows]
+    readings = (
+        _decode(reader, messages, framing.decode) if framing.decode else _read(reader, messages)
+    )
+    read, judged = perf_counter(), []
+    for (model, foreign), rows in router.route(readings).items():
+        texts = readings.texts.select(rows)
         verdicts = model.judge(texts, explain=explain)
-        labelled.judged.append(Judged(model, texts, verdicts))
         verdicts.uncertain[:] |= foreign
-        labelled.seconds["score"] += perf_counter() - scoring
-        labelled.labels.update(verdicts.label_counts())
-        labelled.uncertain += int(verdicts.uncertain.sum())
-        _write(outcomes, rows, sources, verdicts, model.id)
-        if framing.encode:
-            for row in rows:
-                outcomes[row] = attempt(framing.encode, outcomes[row])
-    labelled.seconds["write"] = perf_counter() - started - sum(labelled.seconds.values())
+        judged.append(Judged(model, rows, texts, verdicts))
+    scored = perf_counter()
+    labelled = Labelled(write_verdicts(judged, readings, sources), readings.others, judged)
+    if framing.encode:
+        _encode(labelled, framing.encode)
+    labelled.seconds = dict(read=read - started, score=scored - read, write=perf_counter() - scored)
     return labelled
 
 
-def _read(reader: Reader, messages: Sequence[Message], framing: Framing) -> list[Any]:
-    if framing.decode is None:
-        return reader.read(messages)
-    values = [message.value and attempt(framing.decode, message.value) for message in messages]
-    pairs = zip(values, messages, strict=True)
-    plain = [RawMessage(value, it.headers) for value, it in pairs if not isinstance(value, Refusal)]
-    readings = iter(reader.read(plain))
-    return [value if isinstance(value, Refusal) else next(readings) for value in values]
+def _read(reader: Reader, messages: Sequence[Message]) -> Readings:
+    if isinstance(messages, Messages):
+        readings = reader.skim(messages)
+        rows = np.flatnonzero(~readings.texts.present)
+        if len(rows):
+            readings.fill(rows.tolist(), reader.read(messages.select(rows)))
+    else:
+        readings = Readings.unread(len(messages))
+        readings.fill(range(len(messages)), reader.read(messages))
+    return readings
 
 
-def _write(
-    outcomes: list[Any], rows: list[int], sources: Sequence[Source], verdicts: Verdicts, model: str
-) -> None:
-    """Put each verdict in the place of its content."""
-    explanations = verdicts.explanations or repeat(None)
-    endings = _ENDINGS[verdicts.uncertain.astype(int)].tolist()
-    join, dumps = b"".join, orjson.dumps
-    for row, fields, explanation, ending in zip(
-        rows, verdicts.as_json(model), explanations, endings, strict=False
-    ):
-        content, source = outcomes[row], sources[row]
-        if content.extras or explanation:
-            ending = _more_fields(content.extras, explanation) + ending
-        id = dumps(content.id or source_id(source))
-        outcomes[row] = join((b'{"id":', id, b",", fields, b',"source":', dumps(source), ending))
+def _decode(
+    reader: Reader, messages: Sequence[Message], decode: Callable[[bytes], bytes]
+) -> Readings:
+    plain: dict[int, Message] = {}
+    readings = Readings.unread(len(messages))
+    for row, message in enumerate(messages):
+        value = message.value and attempt(decode, message.value)
+        if isinstance(value, Refusal):
+            readings.others[row] = value
+        else:
+            plain[row] = RawMessage(value, message.headers)
+    readings.fill(plain, reader.read(list(plain.values())))
+    return readings
 
 
-def _more_fields(extras: dict[str, Any] | None, explanation: dict[str, Any] | None) -> bytes:
-    """A field kept from the input never takes the name of one of the verdict's own."""
-    fields = {name: kept for name, kept in (extras or {}).items() if name not in _OWN_FIELDS}
-    fields |= explanation or {}
-    return b"," + orjson.dumps(fields)[1:-1] if fields else b""
-
-
-def source_id(source: Source) -> str:
-    """The id of a message that has none. It is the same each time the message is delivered."""
-    return ":".join(map(str, source.values()))
+def _encode(labelled: Labelled, encode: Callable[[bytes], bytes]) -> None:
+    values: list[Any] = [verdict and attempt(encode, verdict) for verdict in labelled.verdicts]
+    labelled.verdicts = Packed.of(None if isinstance(it, Refusal) else it for it in values)
+    labelled.others |= {row: it for row, it in enumerate(values) if isinstance(it, Refusal)}

@@ -16,12 +16,15 @@ from streamjury.ensemble.evidence import evidence
 from streamjury.ensemble.jury import Hearing
 from streamjury.intake import open_reader
 from streamjury.intake.readings import Content, Refusal
+from streamjury.text.texts import Texts
 from streamjury.text.tokeniser import Tokeniser
 from streamjury.text.tokens import Tokens
 from streamjury.verdicts import Verdict, Verdicts
 
 # Enough to spread the cost of a call, and few enough to stay in the processor's cache.
-_CHARACTERS_AT_ONCE = 250_000
+_BYTES_AT_ONCE = 40_000
+# A network is quicker on many texts of one length.
+_BYTES_FOR_NETWORKS = 250_000
 
 
 class Model:
@@ -32,6 +35,8 @@ class Model:
         self.kind, self.lang, self.labels = contents.kind, contents.lang, contents.labels
         self.jury, self.doubt, self.training = contents.jury, contents.doubt, contents.training
         self._tokeniser = Tokeniser(contents.vocabulary)
+        costly = any(member.costly for member in self.jury.members.values())
+        self._bytes_at_once = _BYTES_FOR_NETWORKS if costly else _BYTES_AT_ONCE
 
     def __repr__(self) -> str:
         return f"<Model {self.id}: {self.kind}, {self.lang}, {len(self.labels)} labels>"
@@ -59,35 +64,42 @@ class Model:
 
     def judge(self, texts: Sequence[str], *, explain: bool = False) -> Verdicts:
         """The verdicts on texts that intake has already read."""
-        size = len(texts)
-        uncertain, cascaded, disputed = np.zeros((3, size), bool)
-        shares, known = np.empty((size, len(self.labels))), np.empty(size)
-        verdicts = Verdicts(self.labels, shares, uncertain, known, cascaded, disputed, [])
-        for part, tokens in self.tokenise(texts):
-            hearing = self.jury.hear(tokens)
-            shares[part], disputed[part] = hearing.probabilities, hearing.disputed()
-            known[part] = known_shares(tokens.rows, tokens.kinds, tokens.bounds)
-            uncertain[part] = self.doubt.uncertain(known[part], hearing)
-            cascaded[part][hearing.cascaded] = True
-            if explain:
-                verdicts.explanations.extend(self._explain(tokens, hearing))
-        return verdicts
+        parts = [self._judge(tokens, explain) for _, tokens in self.tokenise(texts)]
+        return parts[0] if len(parts) == 1 else Verdicts.joined(self.labels, parts)
 
     def tokenise(self, texts: Sequence[str]) -> Iterator[tuple[slice, Tokens]]:
         """The texts' tokens, a part at a time."""
-        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-        part_of = (lengths + 1).cumsum() // _CHARACTERS_AT_ONCE
-        cuts = [0, *(part_of[1:] != part_of[:-1]).nonzero()[0] + 1, len(texts)]
-        for start, end in pairwise(cuts if texts else []):
-            yield slice(start, end), self._tokeniser(texts[start:end])
+        packed = Texts.encode(texts)
+        if len(packed) == 1:
+            yield slice(0, 1), self._tokeniser(packed)
+            return
+        part_of = (packed.lengths + 1).cumsum() // self._bytes_at_once
+        cuts = [0, *(part_of[1:] != part_of[:-1]).nonzero()[0] + 1, len(packed)]
+        for start, end in pairwise(cuts if packed else []):
+            yield slice(start, end), self._tokeniser(packed[start:end])
 
     def warm_up(self) -> None:
         """Compile or load every kernel, so that none is in the middle of a stream."""
         texts = ["warming up, not #compiling mid-stream"]
-        self.judge(texts, explain=True).as_json(self.id)
+        self.judge(texts).as_json(self.id)
         if cascade := self.jury.cascade:
             scores = list(cascade.scores(self._tokeniser(texts)).values())
             cascade.combiner.probabilities([scores[0], *scores])
+
+    def _judge(self, tokens: Tokens, explain: bool) -> Verdicts:
+        hearing = self.jury.hear(tokens)
+        known = known_shares(tokens.rows, tokens.kinds, tokens.bounds)
+        cascaded = np.zeros(len(known), bool)
+        cascaded[hearing.cascaded] = True
+        return Verdicts(
+            self.labels,
+            hearing.probabilities,
+            self.doubt.uncertain(known, hearing),
+            known,
+            cascaded,
+            hearing.disputed(),
+            list(self._explain(tokens, hearing)) if explain else [],
+        )
 
     def _explain(self, tokens: Tokens, hearing: Hearing) -> Iterator[dict[str, Any]]:
         for text, votes in enumerate(hearing.votes()):

@@ -25,7 +25,7 @@ class Packed(Sequence[Any]):
     def of(cls, items: Iterable[bytes | None]) -> Self:
         listed = list(items)
         lengths = np.array([NULL if it is None else len(it) for it in listed], np.int64)
-        return cls(as_buffer(filter(None, listed)), _end_to_end(lengths))
+        return cls(as_buffer(filter(None, listed)), end_to_end(lengths))
 
     @classmethod
     def repeating(cls, item: bytes | None, count: int) -> Self:
@@ -76,7 +76,7 @@ def side_by_side(*columns: Packed | bytes) -> Packed:
     """For each row, its items joined, end to end in the buffer. Bytes go into every row."""
     count = next(len(column) for column in columns if isinstance(column, Packed))
     filled = [Packed.repeating(it, count) if isinstance(it, bytes) else it for it in columns]
-    spans = _end_to_end(sum((column.lengths for column in filled), np.zeros(count, np.int64)))
+    spans = end_to_end(sum((column.lengths for column in filled), np.zeros(count, np.int64)))
     buffer, places = np.empty(spans[-1, 1] if count else 0, np.uint8), spans[:, 0].copy()
     for column in filled:
         _append(buffer, places, column.buffer, column.spans)
@@ -97,7 +97,8 @@ def copy(source: Array, start: int, end: int, target: Array, at: int) -> int:
 
 
 @kernel
-def _end_to_end(lengths: Array) -> Array:
+def end_to_end(lengths: Array) -> Array:
+    """The spans of items of these lengths."""
     spans, at = np.full((len(lengths), 2), NULL), 0
     for row, length in enumerate(lengths):
         if length != NULL:
@@ -120,6 +121,6 @@ def _decimals(numbers: Array) -> tuple[Array, Array]:
         left, spans[row, 1] = np.uint64(numbers[row]), at
         while left or at == spans[row, 1]:
             at -= 1
-            buffer[at], left = ord("0") + left % ten, left // ten
+            buffer[at], left = ord("0") + np.uint8(left % ten), left // ten
         spans[row, 0] = at
     return buffer, spans

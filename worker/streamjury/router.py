@@ -1,14 +1,18 @@
 """Which model labels which message."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from streamjury.errors import ModelError, SettingsError
-from streamjury.intake.mapping import named_language
-from streamjury.intake.readings import Content, Kind, Reading
+from streamjury.intake.columns import Readings, as_tag
+from streamjury.intake.mapping import named_language, primary_language
+from streamjury.intake.readings import Kind
+from streamjury.kernels import Array
 from streamjury.model import Model, load
 
 DEFAULT_MODELS: dict[Kind, str] = {"tweets": "sentiment-en", "documents": "topics-gov"}
@@ -20,6 +24,15 @@ class Route(NamedTuple):
     foreign: bool  # the texts are in a language that no model here has learned
 
 
+def ready(kind: Kind, name: str | Path) -> Model:
+    """A model for this kind of message, with its kernels loaded."""
+    model = load(name)
+    if model.kind != kind:
+        raise ModelError(f"{name} labels {model.kind}; name a model for {kind}")
+    model.warm_up()
+    return model
+
+
 @dataclass(frozen=True)
 class Router:
     """A message goes to the model for its `lang` or, failing that, to the default model."""
@@ -29,40 +42,34 @@ class Router:
 
     @classmethod
     def load(
-        cls, kind: Kind, model: str | None = None, languages: Mapping[str, str] | None = None
+        cls,
+        kind: Kind,
+        model: str | None = None,
+        languages: Mapping[str, str] | None = None,
+        ready: Callable[[Kind, str], Model] = ready,
     ) -> "Router":
         """With no model named, the starters serve each language that has one."""
-
-        @cache
-        def ready(name: str) -> Model:
-            loaded = load(name)
-            if loaded.kind != kind:
-                raise ModelError(f"{name} labels {loaded.kind}; name a model for {kind}")
-            loaded.warm_up()
-            return loaded
-
-        default = ready(model or DEFAULT_MODELS[kind])
+        once = cache(partial(ready, kind))
+        default = once(model or DEFAULT_MODELS[kind])
         named = {named_language(tag): name for tag, name in (languages or {}).items()}
         if len(named) < len(languages or {}):
             raise SettingsError(
                 "Two models are named for one language. Regions are not told apart."
             )
         starters = {} if model else _DEFAULT_LANGUAGES[kind]
-        routes = {lang: ready(name) for lang, name in (starters | named).items()}
+        routes = {lang: once(name) for lang, name in (starters | named).items()}
         return cls(default, {default.lang: default} | routes)
 
     @property
     def models(self) -> list[Model]:
         return list(dict.fromkeys([self.default, *self.languages.values()]))
 
-    def route(self, readings: Sequence[Reading]) -> dict[Route, list[int]]:
-        """The positions of the texts that take each route."""
-        by_lang: dict[str | None, list[int]] = defaultdict(list)
-        for row, reading in enumerate(readings):
-            if type(reading) is Content:
-                by_lang[reading.lang].append(row)
-        routes: dict[Route, list[int]] = defaultdict(list)
-        for lang, rows in by_lang.items():
+    def route(self, readings: Readings) -> dict[Route, Array]:
+        """The rows of the texts that take each route."""
+        present, routes = readings.texts.present, dict[Route, Array]()
+        for tag in np.unique(readings.langs[present]).tolist():
+            lang = primary_language(as_tag(tag))
             own = self.languages.get(lang) if lang else self.default
-            routes[Route(own or self.default, foreign=own is None)] += rows
-        return routes
+            route = Route(own or self.default, foreign=own is None)
+            routes[route] = routes.get(route, False) | present & (readings.langs == tag)
+        return {route: np.flatnonzero(taken) for route, taken in routes.items()}

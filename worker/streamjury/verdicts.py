@@ -1,13 +1,15 @@
 """Verdicts: as arrays for a batch, as objects for Python, and as JSON for everything else."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 
 from streamjury.ensemble.evidence import Evidence
-from streamjury.kernels import Array, kernel
+from streamjury.kernels import Array, inlined, kernel
+from streamjury.packed import Packed, as_buffer, copy
 
 DECIMALS = 6
 
@@ -35,50 +37,76 @@ class Verdicts(NamedTuple):
     disputed: Array  # whether the first stage's members voted for different labels
     explanations: list[dict[str, Any]]  # `members` and `evidence`, if they were asked for
 
-    def label_counts(self) -> dict[str, int]:
-        counts = np.bincount(self.probabilities.argmax(1)).tolist()
-        return {label: count for label, count in zip(self.labels, counts, strict=False) if count}
+    @classmethod
+    def joined(cls, labels: list[str], parts: list["Verdicts"]) -> "Verdicts":
+        flags, shares = np.empty(0, bool), np.empty(0)
+        none = (np.empty((0, len(labels))), flags, shares, flags, flags)
+        arrays = map(np.concatenate, zip(none, *(part[1:-1] for part in parts), strict=True))
+        return cls._make([labels, *arrays, [it for part in parts for it in part.explanations]])
 
     def as_objects(self) -> list[Verdict]:
-        labels, scores = self.labels, self.probabilities.round(DECIMALS).tolist()
-        best = self.probabilities.argmax(1).tolist()
+        labels = self.labels
+        best, scores = _rounded(self.probabilities)
+        rows = zip(best.tolist(), scores.tolist(), self.uncertain.tolist(), strict=True)
         verdicts = [
             Verdict(labels[at], row[at], dict(zip(labels, row)), uncertain)  # noqa: B905
-            for at, row, uncertain in zip(best, scores, self.uncertain.tolist(), strict=True)
+            for at, row, uncertain in rows
         ]
         for verdict, explanation in zip(verdicts, self.explanations, strict=False):
             verdict.members, verdict.evidence = explanation["members"], explanation["evidence"]
         return verdicts
 
-    def as_json(self, model: str) -> list[bytes]:
-        """For each text, its fields from `label` to `model`, without the braces around them.
+    def as_json(self, model: str) -> tuple[Packed, Packed]:
+        """Side by side, these give each text's fields from `label` to `model`."""
+        heads, template = _template(model, *self.labels)
+        best, scores = _rounded(self.probabilities)
+        return heads.select(best), Packed(*_fill(template, best, scores))
 
-        Numbers of one width let a kernel fill in a template, with no Python object for each.
-        """
-        names, number = list(map(orjson.dumps, self.labels)), b"\0" * (DECIMALS + 2)
-        scores = b",".join(b"%b:%b" % (name, number) for name in names)
-        template = b',"confidence":%b,"scores":{%b},"model":%b' % (
-            number,
-            scores,
-            orjson.dumps(model),
-        )
-        filled = _fill(np.frombuffer(template, np.uint8), self.probabilities)
-        heads = np.array([b'"label":' + name for name in names])[self.probabilities.argmax(1)]
-        return np.strings.add(heads, filled.view(f"S{len(template)}")[:, 0]).tolist()
+
+@lru_cache(maxsize=64)
+def _template(model: str, *labels: str) -> tuple[Packed, Array]:
+    """Numbers of one width let a kernel fill it in. Zero bytes hold their places."""
+    names, number = list(map(orjson.dumps, labels)), b"\0" * (DECIMALS + 2)
+    scores = b",".join(b"%b:%b" % (name, number) for name in names)
+    rest = b',"confidence":%b,"scores":{%b},"model":%b' % (number, scores, orjson.dumps(model))
+    return Packed.of(b'"label":' + name for name in names), as_buffer([rest])
 
 
 @kernel
-def _fill(template: Array, probabilities: Array) -> Array:
-    """The template for each row, with its highest number and then each one in the zero bytes."""
+def _rounded(probabilities: Array) -> tuple[Array, Array]:
+    """Each row's likeliest label, and its probabilities as they are shown."""
+    best, shown = np.zeros(len(probabilities), np.int64), np.empty(probabilities.shape)
+    for row in range(len(shown)):
+        highest, at = -1.0, 0
+        for label in range(shown.shape[1]):
+            share = probabilities[row, label]
+            at, highest = label if share > highest else at, max(highest, share)
+            shown[row, label] = np.rint(share * 10**DECIMALS) / 10**DECIMALS
+        best[row] = at
+    return best, shown
+
+
+@kernel
+def _fill(template: Array, best: Array, scores: Array) -> tuple[Array, Array]:
+    """The template for each row, with its best score and then each one in the zero bytes."""
     places = np.flatnonzero(template == 0)[:: DECIMALS + 2]
-    filled = np.empty((len(probabilities), len(template)), np.uint8)
-    for row in range(len(filled)):
-        for at in range(len(template)):
-            filled[row, at] = template[at]
-        for blank, place in enumerate(places):
-            share = probabilities[row, blank - 1] if blank else probabilities[row].max()
-            digits = np.uint32(np.rint(share * 10**DECIMALS))
-            for at in range(place + DECIMALS + 1, place + 1, -1):
-                filled[row, at], digits = ord("0") + digits % 10, np.uint32(digits // 10)
-            filled[row, place], filled[row, place + 1] = ord("0") + digits, ord(".")
-    return filled
+    filled, spans = (
+        np.empty(len(best) * len(template), np.uint8),
+        np.empty((len(best), 2), np.int64),
+    )
+    for row in range(len(best)):
+        start = spans[row, 0] = row * len(template)
+        spans[row, 1] = copy(template, 0, len(template), filled, start)
+        for blank in range(len(places)):
+            _write_share(
+                scores[row, blank - 1 if blank else best[row]], filled, start + places[blank]
+            )
+    return filled, spans
+
+
+@inlined
+def _write_share(share: float, target: Array, at: int) -> None:
+    digits, ten = np.uint64(np.rint(share * 10**DECIMALS)), np.uint64(10)
+    for place in range(DECIMALS + 1, 1, -1):
+        target[np.uint64(at + place)], digits = ord("0") + np.uint8(digits % ten), digits // ten
+    target[at], target[at + 1] = ord("0") + np.uint8(digits), ord(".")

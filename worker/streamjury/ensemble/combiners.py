@@ -26,7 +26,9 @@ class Stacking(Combiner):
     """A linear meta-model on all the members' scores."""
 
     def logits(self, scores: Sequence[Array]) -> Array:
-        return dense(np.hstack(scores), self.parts.arrays["weights"], self.parts.arrays["bias"])
+        return dense(
+            np.concatenate(scores, 1), self.parts.arrays["weights"], self.parts.arrays["bias"]
+        )
 
 
 class SoftVote(Combiner):

@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from streamjury.ensemble.combiners import Combiner
-from streamjury.kernels import Array
+from streamjury.kernels import Array, kernel
 from streamjury.members.member import Member
 from streamjury.text.tokens import Tokens
+
+_NO_ROWS = np.empty(0, np.int64)
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,8 @@ class Hearing(NamedTuple):
     cascade_scores: dict[str, Array]  # for those rows
 
     def disputed(self) -> Array:
-        votes = np.array([own.argmax(1) for own in self.scores.values()])
-        return (votes != votes[0]).any(0)
+        """Whether the first stage's members voted for different labels."""
+        return _disputed(np.concatenate([*self.scores.values()], 1), self.probabilities.shape[1])
 
     def votes(self) -> list[dict[str, int]]:
         """For each text, the label that each member who heard it voted for."""
@@ -68,7 +70,7 @@ class Jury:
     def hear(self, tokens: Tokens) -> Hearing:
         scores = self.first.scores(tokens)
         probabilities = self.first.combiner.probabilities(list(scores.values()))
-        unsure, second = np.empty(0, np.int64), {}
+        unsure, second = _NO_ROWS, {}
         if self.cascade:
             unsure = np.flatnonzero(probabilities.max(1) < self.cascade.threshold)
         if self.cascade and len(unsure):
@@ -81,3 +83,18 @@ class Jury:
 
 def as_scores(probabilities: Array) -> Array:
     return np.log(probabilities + 1e-9).astype(np.float32)
+
+
+@kernel
+def _disputed(scores: Array, labels: int) -> Array:
+    disputed = np.zeros(len(scores), np.bool_)
+    for row in range(len(scores)):
+        first_vote = 0
+        for start in range(0, scores.shape[1], labels):
+            vote, best = 0, scores[row, start]
+            for label in range(1, labels):
+                score = scores[row, start + label]
+                vote, best = label if score > best else vote, max(best, score)
+            first_vote = first_vote if start else vote
+            disputed[row] |= vote != first_vote
+    return disputed

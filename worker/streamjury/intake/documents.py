@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from streamjury.intake.columns import Messages, Readings
 from streamjury.intake.envelopes import open_envelope
 from streamjury.intake.extraction import extract
 from streamjury.intake.formats import binary_format
-from streamjury.intake.guards import attempt, check_size
+from streamjury.intake.guards import attempt, check_not_framed, check_size
 from streamjury.intake.json_values import whole_characters
 from streamjury.intake.mapping import describe
 from streamjury.intake.options import IntakeOptions
 from streamjury.intake.pool import Job, Pool
 from streamjury.intake.readings import Content, Message, Notice, Reading, Refusal
 from streamjury.intake.references import References
+from streamjury.intake.skim_documents import DocumentSkimmer
 
 # orjson holds the GIL while it parses, and tweets share this process.
 _IN_PROCESS_BYTES = 512 * 1024
@@ -28,9 +30,13 @@ class DocumentReader:
         self._options = options
         self._references = References(options.roots, options.limits.document_bytes)
         self._pool = Pool(options)
+        self._skimmer = DocumentSkimmer(options)
 
     def read(self, messages: Sequence[Message]) -> list[Reading]:
         return self._finish([attempt(self._start_message, message) for message in messages])
+
+    def skim(self, messages: Messages) -> Readings:
+        return self._skimmer(messages)
 
     def read_texts(self, texts: Sequence[str]) -> list[Reading]:
         return self._finish([attempt(self._start, text) for text in texts])
@@ -43,6 +49,7 @@ class DocumentReader:
         if value is None:
             return _Started(Notice("tombstone"))
         check_size(len(value), self._options.limits.document_bytes, "document_bytes")
+        check_not_framed(value)
         envelope = open_envelope(value, message.headers)
         if envelope is None:
             return self._start(value)

@@ -35,6 +35,15 @@ def check_size(size: int, limit: int, name: str) -> None:
         )
 
 
+def check_not_framed(value: bytes) -> None:
+    """A Schema Registry's framing is a zero and a schema's id. UTF-32 has zeros after that too."""
+    if value.startswith(b"\0\0") and len(value) > 5 and value[4:6] != b"\0\0":
+        raise Refusal(
+            "unknown_format",
+            'The message is binary. If it has a Schema Registry\'s framing, set input_format = "registry".',
+        )
+
+
 def too_deep(limit: int) -> Refusal:
     return Refusal(
         "too_deep", f"The content is nested over {limit} deep. Flatten it, or raise limits.depth."

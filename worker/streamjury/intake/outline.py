@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from streamjury.text.marks import FIELD
 
-_LONGEST_NAME = 100
+LONGEST_NAME = 100
 
 
 @lru_cache(maxsize=4096)
@@ -25,7 +25,7 @@ class Outline:
         self._has_values = False
 
     def name(self, name: str) -> None:
-        self._pieces.append(_mark(name[:_LONGEST_NAME]))
+        self._pieces.append(_mark(name[:LONGEST_NAME]))
 
     def value(self, text: str) -> None:
         if text := text.strip():

@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from streamjury.errors import StreamjuryError
 from streamjury.intake.reasons import NoticeKind, Reason
+
+if TYPE_CHECKING:
+    from streamjury.intake.columns import Messages, Readings
 
 Kind: TypeAlias = Literal["tweets", "documents"]
 Source: TypeAlias = Mapping[str, str | int]  # where a message was read
@@ -71,6 +74,9 @@ Reading: TypeAlias = Content | Notice | Refusal
 class Reader(Protocol):
     def read(self, messages: Sequence[Message]) -> list[Reading]:
         """One reading for each message, in order. Raises nothing but `Unavailable`."""
+
+    def skim(self, messages: "Messages") -> "Readings":
+        """What a kernel can read of them, with the same result. The rest is left for `read`."""
 
     def read_texts(self, texts: Sequence[str]) -> list[Reading]:
         """The same for text that is decoded already, whatever encoding it may declare."""

@@ -19,6 +19,7 @@ Reason: TypeAlias = Literal[
     "bad_envelope",
     "forbidden_reference",
     "missing_reference",
+    "bad_framing",
 ]
 NoticeKind: TypeAlias = Literal[
     "tombstone", "delete", "like", "repost", "limit", "media_only", "other"

@@ -5,14 +5,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-import orjson
-
-from streamjury.intake.guards import attempt, check_size, corrupt
+from streamjury.intake.columns import Messages, Readings
+from streamjury.intake.guards import attempt, check_not_framed, check_size, corrupt
 from streamjury.intake.json_values import opens_like_json, parse, whole_characters
-from streamjury.intake.mapping import describe, find, no_text, primary_language
+from streamjury.intake.mapping import describe, find, no_text
 from streamjury.intake.options import Fields, IntakeOptions
-from streamjury.intake.platforms import PLATFORM_KEYS, read_platform
+from streamjury.intake.platforms import read_platform
 from streamjury.intake.readings import Content, Message, Notice, RawMessage, Reading, Refusal
+from streamjury.intake.skim_tweets import TweetSkimmer
 
 # JSON behind a code fence or a comment is refused, rather than labelled with its syntax.
 _WRAPPING = re.compile(r"\A(?:\s*(?:```|//|# ).*\n)+")
@@ -22,33 +22,13 @@ class TweetReader:
     def __init__(self, options: IntakeOptions) -> None:
         self._fields = options.fields
         self._limit = options.limits.tweet_bytes
+        self._skimmer = TweetSkimmer(self._fields, self._limit)
 
     def read(self, messages: Sequence[Message]) -> list[Reading]:
-        if self._fields != Fields():
-            return [attempt(self._read_any, message.value) for message in messages]
-        # The hot path: simple JSON is read in line, as a call would cost a fifth of the time.
-        readings: list[Reading] = []
-        loads, is_simple, limit = orjson.loads, PLATFORM_KEYS.isdisjoint, self._limit
-        for message in messages:
-            value = message.value
-            if value and value[0] == 0x7B and len(value) <= limit:
-                try:
-                    post = loads(value)
-                    text, id, lang = post["text"], post.get("id"), post.get("lang")
-                    if type(id) is int:
-                        id = str(id)
-                    if (
-                        (id is None or (id and type(id) is str))
-                        and text.strip()
-                        and is_simple(post)
-                    ):
-                        lang = primary_language(lang) if lang else None
-                        readings.append(Content(text, id, lang))
-                        continue
-                except (ValueError, KeyError, TypeError, AttributeError):
-                    pass
-            readings.append(attempt(self._read_any, value))
-        return readings
+        return [attempt(self._read_any, message.value) for message in messages]
+
+    def skim(self, messages: Messages) -> Readings:
+        return self._skimmer(messages.values)
 
     def read_texts(self, texts: Sequence[str]) -> list[Reading]:
         return self.read([RawMessage(whole_characters(text).encode()) for text in texts])
@@ -60,6 +40,7 @@ class TweetReader:
         if value is None:
             return Notice("tombstone")
         check_size(len(value), self._limit, "tweet_bytes")
+        check_not_framed(value)
         try:
             parsed = parse(value)
         except ValueError as error:
@@ -108,7 +89,7 @@ def _utf8(value: bytes) -> str:
         raise Refusal(
             "bad_encoding", f"Byte {error.start} is not UTF-8. Send tweets as UTF-8 text or JSON."
         ) from None
-    # One NUL is a C string's terminator. Avro and Protobuf in a registry's framing have more.
+    # One NUL is a C string's terminator. Binary formats have more.
     if text.count("\0") > 1:
         raise Refusal("unknown_format", "The message is binary. Send tweets as UTF-8 text or JSON.")
     return text.removeprefix("\ufeff").replace("\0", " ")

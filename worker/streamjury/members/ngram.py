@@ -6,9 +6,9 @@ the feature's vector. A known word's row already holds the sum over its characte
 
 import numpy as np
 
-from streamjury.kernels import Array, kernel
+from streamjury.kernels import Array, inlined, kernel
 from streamjury.members.member import Member, Parts
-from streamjury.members.tables import gather
+from streamjury.members.tables import sum_rows
 from streamjury.text.features import gram_keys, pair_keys, term_weights, word_weights
 from streamjury.text.keys import MISSING, build_index, find_all
 from streamjury.text.tokens import Tokens
@@ -17,58 +17,76 @@ from streamjury.text.tokens import Tokens
 class Ngram(Member):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
-        arrays = parts.arrays
-        self._words, self._pairs, self._grams = (
-            arrays[name].astype(np.float32) for name in ("words", "pairs", "grams")
+        arrays, settings = parts.arrays, parts.settings
+        self._model = (
+            *(arrays[name].astype(np.float32) for name in ("words", "pairs", "grams", "bias")),
+            *(build_index(arrays[name]) for name in ("pair_keys", "gram_keys")),
+            *(float(settings[name]) for name in ("spelling", "lead")),
         )
-        self._pair_index = build_index(arrays["pair_keys"])
-        self._gram_index = build_index(arrays["gram_keys"])
 
     def score(self, tokens: Tokens) -> Array:
-        sums = np.zeros((tokens.size, self._words.shape[1]), np.float32)
-
-        weights = word_weights(tokens, self.parts.settings["lead"])
-        _add_rows(sums, self._words, tokens.rows, weights, tokens.bounds)
-
-        unknown = np.flatnonzero(tokens.rows == MISSING)
-        grams, bounds = gram_keys(tokens.plain, tokens.starts[unknown], tokens.ends[unknown])
-        rows = find_all(self._gram_index, grams)
-        spelled = spell(self._grams, rows, bounds, self.parts.settings["spelling"])
-        rows, bounds = np.arange(len(unknown), dtype=np.int32), unknown.searchsorted(tokens.bounds)
-        _add_rows(sums, spelled, rows, weights[unknown], bounds)
-
-        pairs, bounds = pair_keys(tokens.keys, tokens.negated, tokens.bounds)
-        rows = find_all(self._pair_index, pairs)
-        _add_rows(sums, self._pairs, rows, term_weights(pairs, bounds), bounds)
-
-        return _per_length(sums) + self.parts.arrays["bias"]
+        return _score(tokens, *self._model)
 
 
+@kernel
+def _score(
+    tokens: Tokens,
+    words: Array,
+    pairs: Array,
+    grams: Array,
+    bias: Array,
+    pair_index: Array,
+    gram_index: Array,
+    spelling: float,
+    lead: float,
+) -> Array:
+    weights = word_weights(tokens, lead)
+    sums = sum_rows(words, tokens.rows, weights, tokens.bounds, True)
+
+    starts, ends, shares, bounds = _unknown_words(tokens, weights)
+    keys, gram_bounds = gram_keys(tokens.plain, starts, ends)
+    spelled = spell(grams, find_all(gram_index, keys), gram_bounds, spelling)
+    unknown = sum_rows(spelled, np.arange(len(shares)).astype(np.int32), shares, bounds, True)
+
+    keys, bounds = pair_keys(tokens.keys, tokens.negated, tokens.bounds)
+    paired = sum_rows(pairs, find_all(pair_index, keys), term_weights(keys, bounds), bounds, True)
+
+    scores = np.empty((len(sums), len(bias)), np.float32)
+    for text in range(len(scores)):
+        length = _length(sums[text, -1] + unknown[text, -1] + paired[text, -1])
+        for label in range(len(bias)):
+            total = sums[text, label] + unknown[text, label] + paired[text, label]
+            scores[text, label] = total / length + bias[label]
+    return scores
+
+
+@kernel
+def _unknown_words(tokens: Tokens, weights: Array) -> tuple[Array, Array, Array, Array]:
+    """Their starts, ends and weights, each once for a text, and the bounds between texts."""
+    chosen, bounds = np.empty(len(weights), np.uint64), np.zeros(len(tokens.bounds), np.int64)
+    count = 0
+    for text in range(len(bounds) - 1):
+        for token in range(np.uint64(tokens.bounds[text]), np.uint64(tokens.bounds[text + 1])):
+            chosen[np.uint64(count)] = token
+            count += (tokens.rows[token] == MISSING) & (weights[token] != 0)
+        bounds[text + 1] = count
+    chosen = chosen[:count]
+    return tokens.starts[chosen], tokens.ends[chosen], weights[chosen], bounds
+
+
+@kernel
 def spell(grams: Array, rows: Array, bounds: Array, length: float) -> Array:
     """The row of each word from the rows of its character n-grams, as a vector of this length."""
-    sums = np.zeros((len(bounds) - 1, grams.shape[1]), np.float32)
-    _add_rows(sums, grams, rows, np.ones(len(rows), np.float32), bounds)
-    return np.column_stack([_per_length(sums), sums[:, -1] > 0]) * np.float32(length)
+    sums = sum_rows(grams, rows, np.ones(len(rows), np.float32), bounds, True)
+    for word in range(len(sums)):
+        squares = sums[word, -1]
+        scale = np.float32(length) / _length(squares)
+        for label in range(sums.shape[1] - 1):
+            sums[word, label] *= scale
+        sums[word, -1] = length if squares > 0 else 0
+    return sums
 
 
-@kernel
-def _per_length(sums: Array) -> Array:
-    scaled = np.empty((len(sums), sums.shape[1] - 1), np.float32)
-    for run in range(len(sums)):
-        length = np.sqrt(max(sums[run, -1], np.float32(1e-12)))
-        for label in range(scaled.shape[1]):
-            scaled[run, label] = sums[run, label] / length
-    return scaled
-
-
-@kernel
-def _add_rows(sums: Array, table: Array, rows: Array, weights: Array, bounds: Array) -> None:
-    """Add each run's weighted rows to its sums. Lengths add as squares."""
-    labels = table.shape[1] - 1
-    found, shares = np.empty(len(rows), np.uint32), np.empty(len(rows), np.float32)
-    for run in range(len(sums)):
-        for at in range(gather(rows, weights, bounds[run], bounds[run + 1], found, shares)):
-            row, weight = found[at], shares[at]
-            for label in range(labels):
-                sums[run, label] += weight * table[row, label]
-            sums[run, labels] += (weight * table[row, labels]) ** 2
+@inlined
+def _length(squares: float) -> float:
+    return np.sqrt(max(squares, np.float32(1e-12)))

@@ -1,5 +1,7 @@
 """`static`: word vectors distilled from an encoder, pooled, under a small head."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from streamjury.kernels import Array, kernel
@@ -8,15 +10,29 @@ from streamjury.members.tables import dense
 from streamjury.text.keys import MISSING
 from streamjury.text.tokens import Tokens
 
+_ARRAYS = itemgetter("words", "hidden", "hidden_bias", "output", "output_bias")
+
 
 class Static(Member):
     """The table has a row of bytes for each word, and then one for each word under a negation."""
 
     def score(self, tokens: Tokens) -> Array:
-        arrays = self.parts.arrays
-        pooled = pool(arrays["words"], tokens.rows, tokens.negated, tokens.bounds)
-        hidden = np.maximum(dense(pooled, arrays["hidden"], arrays["hidden_bias"]), 0)
-        return dense(hidden, arrays["output"], arrays["output_bias"])
+        return _score(tokens.rows, tokens.negated, tokens.bounds, *_ARRAYS(self.parts.arrays))
+
+
+@kernel
+def _score(
+    rows: Array,
+    negated: Array,
+    bounds: Array,
+    words: Array,
+    hidden: Array,
+    hidden_bias: Array,
+    output: Array,
+    output_bias: Array,
+) -> Array:
+    units = dense(pool(words, rows, negated, bounds), hidden, hidden_bias)
+    return dense(np.maximum(units, np.float32(0)), output, output_bias)
 
 
 @kernel
@@ -24,16 +40,15 @@ def pool(table: Array, rows: Array, negated: Array, bounds: Array) -> Array:
     """For each text, the maximum of its words' rows and then their mean."""
     words, width = len(table) // 2, table.shape[1]
     pooled = np.empty((len(bounds) - 1, 2 * width), np.float32)
-    highest, total = np.empty(width, np.int32), np.empty(width, np.int32)
+    highest, total = np.empty(width, np.uint8), np.empty(width, np.int32)
     for text in range(len(pooled)):
         highest[:], total[:], count = 0, 0, 0
         for token in range(bounds[text], bounds[text + 1]):
             if rows[token] != MISSING:
-                row, count = rows[token] + words * negated[token], count + 1
+                row, count = np.uint64(rows[token] + words * negated[token]), count + 1
                 for column in range(width):
-                    value = np.int32(table[row, column])
-                    highest[column] = max(highest[column], value)
-                    total[column] += value
+                    highest[column] = max(highest[column], table[row, column])
+                    total[column] += table[row, column]
         share = np.float32(1 / max(count, 1))
         for column in range(width):
             pooled[text, column] = highest[column]

@@ -1,24 +1,17 @@
 """The unit of work: what was fetched, from one partition or several."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
+import numpy as np
 from aiokafka import TopicPartition
 
-from streamjury.intake.readings import Message, Source
+from streamjury.intake.columns import Numbered
+from streamjury.intake.readings import Source
+from streamjury.kernels import Array
+from streamjury.stream.records import Record, Records
 
-
-class Record(Message, Protocol):
-    """aiokafka's compiled record."""
-
-    @property
-    def key(self) -> bytes | None: ...
-
-    @property
-    def offset(self) -> int: ...
-
-    @property
-    def timestamp(self) -> int | None: ...
+__all__ = ["Batch", "Record", "Run"]
 
 
 class Run(NamedTuple):
@@ -30,7 +23,7 @@ class Run(NamedTuple):
     partition: TopicPartition
     start: int
     end: int
-    records: list[Record]
+    records: Records
 
     @property
     def size(self) -> int:
@@ -39,10 +32,11 @@ class Run(NamedTuple):
     @property
     def timestamp(self) -> int | None:
         """Of the first record, in milliseconds."""
-        return self.records[0].timestamp if self.records else None
+        stamp = int(self.records.timestamps[0]) if self.size else -1
+        return None if stamp < 0 else stamp
 
     def split(self, count: int) -> tuple["Run", "Run"]:
-        middle = self.records[count].offset
+        middle = int(self.records.offsets[count])
         return (
             Run(self.partition, self.start, middle, self.records[:count]),
             Run(self.partition, middle, self.end, self.records[count:]),
@@ -52,16 +46,14 @@ class Run(NamedTuple):
 @dataclass(slots=True)
 class Batch:
     runs: list[Run]
-    records: list[Record]
-    sources: list[Source]
+    records: Records
+    sources: Numbered
+    partitions: Array  # of each record
 
     @classmethod
     def of(cls, runs: list[Run]) -> "Batch":
-        batch = cls(runs, [], [])
-        for (topic, partition), _, _, records in runs:
-            batch.records += records
-            batch.sources += [
-                {"topic": topic, "partition": partition, "offset": record.offset}
-                for record in records
-            ]
-        return batch
+        records = Records.joined([run.records for run in runs])
+        places: list[Source] = [run.partition._asdict() for run in runs]
+        run_of = np.arange(len(runs)).repeat([run.size for run in runs])
+        partitions = np.array([run.partition.partition for run in runs], np.int64)[run_of]
+        return cls(runs, records, Numbered(places, run_of, "offset", records.offsets), partitions)

@@ -1,4 +1,4 @@
-"""A consumer that gives runs of aiokafka's compiled records, with no Python step for each one.
+"""A consumer that gives runs of records, with no Python step for each one.
 
 This leans on private parts of aiokafka's fetcher. tests/stream/test_hooks.py pins them.
 """
@@ -8,14 +8,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka.codec import gzip_decode, lz4_decode, snappy_decode, zstd_decode
+from aiokafka.consumer import fetcher
 from aiokafka.consumer.fetcher import FetchResult, PartitionRecords
+from aiokafka.record.default_records import DefaultRecordBatchBuilder
+from aiokafka.record.memory_records import MemoryRecords
 
-from streamjury.stream.batch import Record, Run
+from streamjury.stream.batch import Run
 from streamjury.stream.connection import BrokerError
+from streamjury.stream.records import Records
+from streamjury.stream.wire import HEAD_BYTES
 
 # A fetch is unpacked a run at a time, since a compressed megabyte can hold hundreds.
 RUN_BYTES = 128 << 10
-RUN_RECORDS = 1000
+_DECODERS = gzip_decode, snappy_decode, lz4_decode, zstd_decode
 
 
 class RunConsumer(AIOKafkaConsumer):
@@ -46,41 +52,64 @@ class _Fetches(OrderedDict):
         super().__setitem__(partition, result)
 
 
+class Fetched(MemoryRecords):
+    """Keeps the bytes that aiokafka's own class hides."""
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(data)
+        self.data = memoryview(data)
+
+
+fetcher.MemoryRecords = Fetched
+
+
 def runs(partition: TopicPartition, fetch: PartitionRecords) -> Iterator[Run]:
     start = end = fetch.next_fetch_offset
-    records: list[Record] = []
+    fetched, at = fetch._records, 0
+    batches: list[Any] = []
     size = 0
-    while fetch._records.has_next():
-        stored = fetch._records.next_batch()
-        found = _committed_records(partition, fetch, stored)
-        # The broker sends whole batches, so the first may begin before the offset asked for.
-        if found and found[0].offset < end:
-            found = [record for record in found if record.offset >= end]
-        records += found
-        size += sum([len(record.value or b"") for record in found])
-        end = max(end, stored.next_offset)
-        if size >= RUN_BYTES or len(records) >= RUN_RECORDS or not fetch._records.has_next():
+    while fetched.has_next():
+        stored = fetched.next_batch()
+        data = fetched.data[at : at + 12 + int.from_bytes(fetched.data[at + 8 : at + 12])]
+        at, end = at + len(data), max(end, stored.next_offset)
+        if not stored.validate_crc():
+            raise _unreadable(partition, stored, "their checksum is wrong")
+        if _is_committed_data(fetch, stored):
+            batches.append(_uncompressed(stored, data))
+            size += len(batches[-1])
+        if size >= RUN_BYTES or not fetched.has_next():
+            try:
+                records = Records.unpack(batches, start)
+            except ValueError as error:
+                raise _unreadable(partition, stored, str(error)) from None
             fetch.next_fetch_offset = end
             yield Run(partition, start, end, records)
-            start, records, size = end, [], 0
+            start, batches, size = end, [], 0
 
 
-def _committed_records(
-    partition: TopicPartition, fetch: PartitionRecords, stored: Any
-) -> list[Record]:
-    if not stored.validate_crc():
-        raise _unreadable(partition, stored, "their checksum is wrong")
+def _is_committed_data(fetch: PartitionRecords, stored: Any) -> bool:
     if stored.is_transactional:
         fetch._consume_aborted_up_to(stored.base_offset)
         if stored.is_control_batch:
             # Commit or abort, a marker ends its producer's transaction.
             fetch._aborted_producers.discard(stored.producer_id)
         elif stored.producer_id in fetch._aborted_producers:
-            return []
-    try:
-        return [] if stored.is_control_batch else list(stored)
-    except UnicodeDecodeError:
-        raise _unreadable(partition, stored, "the name of a header is not UTF-8") from None
+            return False
+    return not stored.is_control_batch
+
+
+def _uncompressed(stored: Any, data: memoryview) -> Any:
+    if data[16] < 2:
+        # A topic may still hold records in the format of Kafka 0.10.
+        builder = DefaultRecordBatchBuilder(2, 0, 0, -1, -1, 0, 2**31 - 1)
+        for record in (found := list(stored)):
+            builder.append(
+                record.offset - found[0].offset, record.timestamp, record.key, record.value, []
+            )
+        return found[0].offset.to_bytes(8) + builder.build()[8:]
+    if codec := stored.compression_type:
+        return data[:HEAD_BYTES].tobytes() + _DECODERS[codec - 1](data[HEAD_BYTES:].tobytes())
+    return data
 
 
 def _unreadable(partition: TopicPartition, stored: Any, why: str) -> BrokerError:

@@ -2,89 +2,102 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
-import orjson
 
 from streamjury.intake.readings import Notice, Refusal
-from streamjury.labelling import Labelled
+from streamjury.kernels import Array
+from streamjury.outcomes import Labelled
+from streamjury.packed import Packed
 from streamjury.settings import Pipeline
-from streamjury.stream.batch import Batch, Record
+from streamjury.stream.batch import Batch
 from streamjury.stream.dead_letters import dead_letter
+from streamjury.stream.headers import TRACE_HEADERS, carrying
 from streamjury.stream.packing import FRAMING_BYTES, Letters
 
 
 @dataclass(slots=True)
 class Mail:
+    letters: dict[str, Letters]  # by topic
+    stamps: Array  # of the verdicts' messages, in milliseconds
     labels: Counter[str]
     uncertain: int
-    letters: dict[str, Letters]  # by topic
-    reasons: Counter[str] = field(default_factory=Counter)
-    notices: Counter[str] = field(default_factory=Counter)
-
-    @property
-    def stamps(self) -> np.ndarray:
-        """The timestamps of the verdicts, in milliseconds."""
-        output = next(iter(self.letters.values()))
-        return np.array([stamp for _, stamp, _, verdict in output if stamp and verdict], np.int64)
+    reasons: Counter[str]
+    notices: Counter[str]
 
 
 def sort_mail(
     pipeline: Pipeline, batch: Batch, labelled: Labelled, limits: Mapping[str, int]
 ) -> Mail:
     """`limits` gives the largest batch, in bytes, that each topic takes."""
-    mail = Mail(
-        labelled.labels.copy(), labelled.uncertain, {topic: Letters() for topic in pipeline.written}
+    records, unsure = batch.records, labelled.unsure
+    traces = carrying(records.headers, TRACE_HEADERS)
+    answers = Letters(batch.partitions, records.timestamps, records.keys, labelled.verdicts, traces)
+    wanted = {pipeline.output: labelled.verdicts.present}
+    if pipeline.forward_deletes:
+        deleted = _deleted_keys(answers.keys, labelled)
+        answers = replace(
+            answers, keys=answers.keys.replace([*deleted], Packed.of(deleted.values()))
+        )
+        wanted[pipeline.output][[*deleted]] = True
+    if pipeline.review:
+        wanted[pipeline.review] = unsure
+
+    sizes = answers.keys.lengths + answers.values.lengths + traces.lengths
+    fitting = np.ones(len(sizes), bool)
+    for topic, rows in wanted.items():
+        room = limits[topic] - FRAMING_BYTES
+        for row in np.flatnonzero(rows & (sizes > room)).tolist():
+            labelled.refuse(row, _too_large(sizes[row], room, topic))
+            fitting[row] = False
+    letters = {
+        topic: answers.select(np.flatnonzero(rows & fitting)) for topic, rows in wanted.items()
+    }
+
+    others = sorted(labelled.others.items())
+    refusals = {row: it for row, it in others if isinstance(it, Refusal)}
+    if refusals:
+        room = limits[pipeline.dead_letters] - FRAMING_BYTES
+        letters[pipeline.dead_letters] = _dead_letters(pipeline, batch, refusals, room)
+    return Mail(
+        letters,
+        records.timestamps[labelled.verdicts.present & (records.timestamps > 0)],
+        labelled.labels,
+        int((unsure & fitting).sum()),
+        Counter(refusal.reason for refusal in refusals.values()),
+        Counter(it.kind for _, it in others if isinstance(it, Notice)),
     )
-    room = limits[pipeline.output] - FRAMING_BYTES
-    dead_room = limits[pipeline.dead_letters] - FRAMING_BYTES
-    output, dead = mail.letters[pipeline.output], mail.letters[pipeline.dead_letters]
-    source: Any
-    for record, source, outcome in zip(
-        batch.records, batch.sources, labelled.outcomes, strict=True
-    ):
-        key = record.key
-        if isinstance(outcome, bytes):
-            size = len(outcome) + len(key or b"")
-            if size <= room:
-                output.append((source["partition"], record.timestamp, key, outcome))
-                continue
-            _uncount(mail, outcome)
-            outcome = _too_large("verdict", size, room, pipeline.output)
-        elif isinstance(outcome, Notice):
-            key = _deleted_key(record, outcome) if pipeline.forward_deletes else None
-            if key is None or len(key) <= room:
-                mail.notices[outcome.kind] += 1
-                if key is not None:
-                    output.append((source["partition"], record.timestamp, key, None))
-                continue
-            outcome = _too_large("tombstone", len(key), room, pipeline.output)
-        key, value = dead_letter(pipeline.name, record, source, outcome, dead_room)
-        dead.append((source["partition"], record.timestamp, key, value))
-        mail.reasons[outcome.reason] += 1
-    return mail
 
 
-def _deleted_key(record: Record, notice: Notice) -> bytes | None:
-    """The key of the verdict that a notice takes back: the notice's own, else the post's id."""
-    if notice.kind not in ("delete", "tombstone"):
-        return None
-    if record.key is None and notice.id:
-        return notice.id.encode(errors="replace")
-    return record.key
+def _deleted_keys(keys: Packed, labelled: Labelled) -> dict[int, bytes]:
+    """The key of the verdict that each notice takes back: its own, else the post's id."""
+    deleted = {}
+    for row, notice in labelled.others.items():
+        if isinstance(notice, Notice) and notice.kind in ("delete", "tombstone"):
+            if keys[row] is not None:
+                deleted[row] = keys[row]
+            elif notice.id:
+                deleted[row] = notice.id.encode(errors="replace")
+    return deleted
 
 
-def _uncount(mail: Mail, verdict: bytes) -> None:
-    fields = orjson.loads(verdict)
-    mail.labels[fields["label"]] -= 1
-    mail.uncertain -= fields.get("uncertain") is True and mail.uncertain > 0
+def _dead_letters(
+    pipeline: Pipeline, batch: Batch, refusals: dict[int, Refusal], room: int
+) -> Letters:
+    rows = np.array([*refusals])
+    written = [
+        dead_letter(pipeline.name, batch.records[row], batch.sources[row], refusal, room)
+        for row, refusal in refusals.items()
+    ]
+    keys, values = map(Packed.of, zip(*written, strict=True))
+    no_headers = Packed.repeating(None, len(rows))
+    return Letters(batch.partitions[rows], batch.records.timestamps[rows], keys, values, no_headers)
 
 
-def _too_large(what: str, size: int, room: int, topic: str) -> Refusal:
+def _too_large(size: int, room: int, topic: str) -> Refusal:
     return Refusal(
         "too_large",
-        f"The {what} and its key take {size:,} bytes, and {topic} has room for {room:,}. "
+        f"The answer, its key and headers take {size:,} bytes, and {topic} has room for {room:,}. "
         "Keep fewer fields, or raise the topic's max.message.bytes.",
     )

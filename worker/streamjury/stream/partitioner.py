@@ -2,30 +2,31 @@
 
 import numpy as np
 
-from streamjury.kernels import kernel
+from streamjury.kernels import Array, inlined, item, kernel
+from streamjury.packed import NULL, Packed
 
 MASK = 0xFFFFFFFF
 MIXER = 0x5BD1E995
 SEED = 0x9747B28C
 
 
-def partitions_of(keys: list[bytes], count: int) -> list[int]:
-    lengths = np.fromiter(map(len, keys), np.int64, len(keys))
-    return _partitions(np.frombuffer(b"".join(keys), np.uint8), lengths, count).tolist()
+def partitions_of(keys: Packed, unkeyed: Array, count: int) -> Array:
+    """A record with no key goes to its number in `unkeyed`, modulo the count."""
+    return _partitions(keys.buffer, keys.spans, unkeyed, count)
 
 
 @kernel
-def _partitions(buffer: np.ndarray, lengths: np.ndarray, count: int) -> np.ndarray:
-    partitions = np.empty(len(lengths), np.int64)
-    start = 0
-    for row, length in enumerate(lengths):
-        partitions[row] = (_murmur2(buffer, start, start + length) & 0x7FFFFFFF) % count
-        start += length
+def _partitions(buffer: Array, spans: Array, unkeyed: Array, count: int) -> Array:
+    partitions = np.empty(len(spans), np.int64)
+    for row in range(len(spans)):
+        start, end = spans[row, 0], spans[row, 1]
+        number = unkeyed[row] if start == NULL else _murmur2(buffer, start, end) & 0x7FFFFFFF
+        partitions[row] = np.uint32(number) % np.uint32(count)
     return partitions
 
 
-@kernel
-def _murmur2(buffer: np.ndarray, start: int, end: int) -> int:
+@inlined
+def _murmur2(buffer: Array, start: int, end: int) -> int:
     state = SEED ^ (end - start)
     while start + 4 <= end:
         word = _little_endian(buffer, start, start + 4) * MIXER & MASK
@@ -38,9 +39,9 @@ def _murmur2(buffer: np.ndarray, start: int, end: int) -> int:
     return state ^ state >> 15
 
 
-@kernel
-def _little_endian(buffer: np.ndarray, start: int, end: int) -> int:
+@inlined
+def _little_endian(buffer: Array, start: int, end: int) -> int:
     word = 0
     for at in range(end - 1, start - 1, -1):
-        word = word << 8 | int(buffer[at])
+        word = word << 8 | item(buffer, at)
     return word

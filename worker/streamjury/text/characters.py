@@ -64,7 +64,13 @@ def _without_accent(char: str) -> int:
 
 @step
 def fold(
-    buffer: Array, spans: Array, table: Array, written: Array, plain: Array, classes: Array, out: int
+    buffer: Array,
+    spans: Array,
+    table: Array,
+    written: Array,
+    plain: Array,
+    classes: Array,
+    out: int,
 ) -> None:
     """Decode UTF-8 and drop what is invisible. Fills the three arrays from `out` on.
 

@@ -4,14 +4,15 @@ import math
 
 import numpy as np
 
-from streamjury.kernels import Array, kernel
+from streamjury.kernels import Array, item, kernel
 from streamjury.text.keys import MISSING, SEED, extend, home, pair_key
 from streamjury.text.tokens import FIELD, Tokens
 
-SHORTEST_GRAM, LONGEST_GRAM = 3, 5
 _LETTERS_READ = 30
 _NEGATION = 1
 _FADE = 0.96  # of a lead's favour, with each token
+_ROOMY = 1 << 13
+_DAMPED = np.array([0, *1 + np.log(np.arange(1, 64))], np.float32)
 
 
 @kernel
@@ -23,10 +24,10 @@ def pair_keys(keys: Array, negated: Array, bounds: Array) -> tuple[Array, Array]
     for text in range(len(bounds) - 1):
         end = bounds[text + 1]
         for token in range(bounds[text], end):
-            pairs[count] = pair_key(_NEGATION, keys[token])
-            count += negated[token]
+            pairs[np.uint64(count)] = pair_key(_NEGATION, item(keys, token))
+            count += item(negated, token)
             if token + 1 < end:
-                pairs[count] = pair_key(keys[token], keys[token + 1])
+                pairs[np.uint64(count)] = pair_key(item(keys, token), item(keys, token + 1))
                 count += 1
         pair_bounds[text + 1] = count
     return pairs[:count], pair_bounds
@@ -34,19 +35,23 @@ def pair_keys(keys: Array, negated: Array, bounds: Array) -> tuple[Array, Array]
 
 @kernel
 def gram_keys(plain: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
-    """For each word: its character n-grams, with a space on both sides."""
-    lengths = np.minimum(ends - starts, _LETTERS_READ)
-    grams = np.empty((LONGEST_GRAM - SHORTEST_GRAM + 1) * lengths.sum(), np.uint32)
-    bounds = np.zeros(len(starts) + 1, np.int64)
+    """For each word: its character n-grams of 3, 4 and 5, with a space on both sides."""
+    letters = 0
+    for word in range(len(starts)):
+        letters += min(ends[word] - starts[word], _LETTERS_READ)
+    grams, bounds = np.empty(3 * letters + 2, np.uint32), np.zeros(len(starts) + 1, np.int64)
+    spaced = np.full(_LETTERS_READ + 4, ord(" "), np.int32)
     count = 0
     for word in range(len(starts)):
-        for first in range(-1, lengths[word]):
-            key = SEED
-            for at in range(first, min(first + LONGEST_GRAM, lengths[word] + 1)):
-                key = extend(key, plain[starts[word] + at] if 0 <= at < lengths[word] else ord(" "))
-                if at - first + 1 >= SHORTEST_GRAM:
-                    grams[count] = key
-                    count += 1
+        length = min(ends[word] - starts[word], _LETTERS_READ)
+        for at in range(length):
+            spaced[at + 1] = item(plain, starts[word] + at)
+        spaced[length + 1] = ord(" ")
+        for first in range(length):
+            key = extend(extend(SEED, spaced[first]), spaced[first + 1])
+            for more in range(3):
+                grams[np.uint64(count)] = key = extend(key, spaced[first + 2 + more])
+                count += first + more < length
         bounds[word + 1] = count
     return grams[:count], bounds
 
@@ -54,42 +59,41 @@ def gram_keys(plain: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
 @kernel
 def term_weights(keys: Array, bounds: Array) -> Array:
     """1 + log(count) at the first place of each key in its run, and 0 at its other places."""
-    weights = np.zeros(len(keys), np.float32)
-    longest = np.diff(bounds).max() if len(bounds) > 1 else 0
-    size = 1024
-    while size < 4 * longest:
-        size *= 2
-    # A slot that holds a place before the run's start is free, so none has to be cleared.
-    firsts = np.full(size, MISSING, np.int32)
+    size = 512
     for run in range(len(bounds) - 1):
-        start, end = bounds[run], bounds[run + 1]
-        for at in range(start, end):
-            slot = home(keys[at], size, 0)
-            while firsts[slot] >= start and keys[firsts[slot]] != keys[at]:
+        while size < 8 * (bounds[run + 1] - bounds[run]) and size < _ROOMY:
+            size *= 2
+        while size < 2 * (bounds[run + 1] - bounds[run]):
+            size *= 2
+    # A slot holds a place and its key. One before the run's start is free, so none is cleared.
+    slots, counts = np.full(size, MISSING), np.zeros(len(keys), np.uint32)
+    for run in range(len(bounds) - 1):
+        start = bounds[run]
+        for at in range(start, bounds[run + 1]):
+            key = np.int64(item(keys, at))
+            slot = home(key, size, 0)
+            while (item(slots, slot) >> 32 >= start) & (item(slots, slot) & 0xFFFFFFFF != key):
                 slot = (slot + 1) & (size - 1)
-            if firsts[slot] < start:
-                firsts[slot] = at
-            weights[firsts[slot]] += 1
-        for at in range(start, end):
-            if weights[at] > 1:
-                weights[at] = 1 + math.log(weights[at])
-    return weights
-
-
-def word_weights(tokens: Tokens, lead: float) -> Array:
-    """Term weights, raised by up to `lead` times near the start of a text or of a field."""
-    weights = term_weights(tokens.keys, tokens.bounds)
-    if lead:
-        _favour_leads(weights, tokens.kinds, tokens.bounds, lead)
+            held = item(slots, slot) >> 32
+            # In bits, as a branch on a word's being new is mispredicted half of the time.
+            first = held ^ (held ^ at) & (held - start) >> 63
+            slots[np.uint64(slot)] = first << 32 | key
+            counts[np.uint64(first)] += 1
+    weights = np.empty(len(keys), np.float32)
+    for at, count in enumerate(counts):
+        weights[at] = _DAMPED[count] if count < len(_DAMPED) else 1 + math.log(count)
     return weights
 
 
 @kernel
-def _favour_leads(weights: Array, kinds: Array, bounds: Array, lead: float) -> None:
-    for text in range(len(bounds) - 1):
+def word_weights(tokens: Tokens, lead: float) -> Array:
+    """Term weights, raised by up to `lead` times near the start of a text or of a field."""
+    weights = term_weights(tokens.keys, tokens.bounds)
+    for text in range(len(tokens.bounds) - 1 if lead else 0):
         favour = lead
-        for token in range(bounds[text], bounds[text + 1]):
-            if kinds[token] == FIELD:
+        for token in range(np.uint64(tokens.bounds[text]), np.uint64(tokens.bounds[text + 1])):
+            if tokens.kinds[token] == FIELD:
                 favour = lead
             weights[token] *= 1 + favour
             favour = favour * _FADE if favour > 1e-3 else 0.0
+    return weights

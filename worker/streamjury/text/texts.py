@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from streamjury.kernels import Array, inlined, item, kernel
-from streamjury.packed import Packed
+from streamjury.packed import Packed, as_buffer, end_to_end
 
 ELLIPSIS = 0x2026
 # Blocks that NFKC leaves alone: kana, ideographs, Hangul syllables, the emoji selector, emoji.
@@ -31,9 +31,10 @@ class Texts(Packed):
 
     @classmethod
     def encode(cls, texts: Sequence[str]) -> Self:
-        if isinstance(texts, cls):
+        if type(texts) is cls:
             return texts
-        return cls.of([text.encode("utf-8", "surrogatepass") for text in texts])
+        encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
+        return cls(as_buffer(encoded), end_to_end(np.array([*map(len, encoded)], np.int64)))
 
     @staticmethod
     def _item(data: memoryview) -> str:

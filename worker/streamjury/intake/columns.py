@@ -1,0 +1,104 @@
+"""Messages, their sources and what was read of them, as columns that kernels can work on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import orjson
+
+from streamjury.intake.readings import Content, Notice, RawMessage, Reading, Refusal, Source
+from streamjury.kernels import Array
+from streamjury.packed import Packed, decimals
+from streamjury.text.texts import Texts
+
+
+class Messages(Sequence[Any]):
+    """Values without headers. Kafka's records add those."""
+
+    def __init__(self, values: Packed) -> None:
+        self.values = values
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, row: Any) -> Any:
+        return RawMessage(self.values[row])
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(RawMessage, self.values)
+
+    def select(self, rows: Array) -> "Messages":
+        return Messages(self.values.select(rows))
+
+    def with_header(self, name: str) -> Array:
+        return np.zeros(len(self), bool)
+
+
+@dataclass(frozen=True)
+class Numbered(Sequence[Source]):
+    """Sources that are each one of a few `places` and a number there, such as an offset."""
+
+    places: list[Source]
+    place_of: Array
+    unit: str
+    numbers: Array
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, row: Any) -> Any:
+        return {**self.places[self.place_of[row]], self.unit: int(self.numbers[row])}
+
+
+def source_columns(sources: Sequence[Source]) -> tuple[list[Packed], list[Packed]]:
+    """Side by side, the first give each source's JSON without its last brace.
+
+    The others give the id of a message that has none. It is the same on every delivery.
+    """
+    if not isinstance(sources, Numbered):
+        objects = Packed.of(orjson.dumps(source)[:-1] for source in sources)
+        return [objects], [Packed.of(_id(source.values()) for source in sources)]
+    objects = Packed.of(orjson.dumps({**it, sources.unit: 0})[:-2] for it in sources.places)
+    ids = Packed.of(_id([*place.values(), ""]) for place in sources.places)
+    numbers = decimals(sources.numbers)
+    again = Packed(numbers.buffer, numbers.spans.copy())
+    return [objects.select(sources.place_of), numbers], [ids.select(sources.place_of), again]
+
+
+@dataclass(slots=True)
+class Readings:
+    """A message has a text, or is among the `others`, or is still to be read."""
+
+    texts: Texts
+    ids: Packed  # as they stand between the quotes in JSON
+    langs: Array  # each tag's bytes as a little-endian integer
+    extras: dict[int, dict[str, Any]] = field(default_factory=dict)
+    others: dict[int, Notice | Refusal] = field(default_factory=dict)
+
+    @classmethod
+    def unread(cls, count: int) -> "Readings":
+        texts, ids = Texts.repeating(None, count), Packed.repeating(None, count)
+        return cls(texts, ids, np.zeros(count, np.int64))
+
+    def fill(self, rows: Iterable[int], readings: Iterable[Reading]) -> None:
+        found: dict[int, Content] = {}
+        for row, reading in zip(rows, readings, strict=True):
+            if isinstance(reading, Content):
+                found[row] = reading
+            else:
+                self.others[row] = reading
+        places, contents = np.array([*found], np.int64), found.values()
+        self.texts = self.texts.replace(places, Texts.encode([it.text for it in contents]))
+        ids = Packed.of(orjson.dumps(it.id)[1:-1] if it.id else None for it in contents)
+        self.ids = self.ids.replace(places, ids)
+        self.langs[places] = [int.from_bytes((it.lang or "").encode(), "little") for it in contents]
+        self.extras |= {row: it.extras for row, it in found.items() if it.extras}
+
+
+def as_tag(lang: int) -> str:
+    return lang.to_bytes(8, "little").rstrip(b"\0").decode()
+
+
+def _id(parts: Iterable[Any]) -> bytes:
+    return orjson.dumps(":".join(map(str, parts)))[1:-1]

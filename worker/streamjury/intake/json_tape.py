@@ -1,0 +1,204 @@
+"""A kernel's view of JSON: a tape of where its names and values are.
+
+It accepts only JSON that is plainly right. All else is left to the parsers, which can say what is
+wrong. Property tests hold it to them.
+"""
+
+import numpy as np
+
+from streamjury.kernels import Array, inlined, item, step
+
+# A row of the tape is a kind, a depth, a start and an end. A string's are inside its quotes.
+NAME, STRING, INTEGER, NUMBER, TRUTH, NULL, NESTED = range(7)
+REFUSED = -1
+DEEPEST = 60
+_LONGEST_NUMBER = 40
+_QUOTE, _BACKSLASH = ord('"'), ord("\\")
+
+
+def _table(pairs: dict[str, int], default: int) -> Array:
+    return np.array([pairs.get(chr(byte), default) for byte in range(256)], np.int8)
+
+
+_ESCAPES = _table(dict(zip('"\\/nrt', b'"\\/\n\r\t', strict=True)), REFUSED)
+_HEX = _table({digit: int(digit, 16) for digit in "0123456789abcdefABCDEF"}, REFUSED)
+_ORDINARY = _table({chr(byte): 1 for byte in range(32, 128) if chr(byte) not in '"\\'}, 0)
+_TRUE, _FALSE, _NULL = (np.array(list(word), np.uint8) for word in (b"true", b"false", b"null"))
+
+
+@step
+def record(json: Array, at: int, end: int, tape: Array) -> int:
+    """Fill the tape, which has a row for each byte, and give its length; or REFUSED."""
+    count = depth = objects = 0  # a bit of `objects` for each level says whether it is one
+    named = False
+    while True:
+        at = _past_space(json, at, end)
+        if at == end:
+            return REFUSED
+        byte, is_name = item(json, at), objects & 1 == 1 and not named
+        kind, after = _value(json, at, end)
+        if after == REFUSED or (is_name and kind != STRING):
+            return REFUSED
+        quoted, row = kind == STRING, np.uint64(count)
+        tape[row, 0], tape[row, 1] = NAME if is_name else kind, depth
+        tape[row, 2], tape[row, 3] = at + quoted, after - quoted
+        count, named, at = count + 1, is_name, _past_space(json, after, end)
+        if kind == NESTED:
+            depth, objects = depth + 1, objects << 1 | (byte == ord("{"))
+            if depth > DEEPEST:
+                return REFUSED
+            if at == end or item(json, at) != byte + 2:
+                continue
+        while not named and depth and at < end and item(json, at) == (125 if objects & 1 else 93):
+            depth, objects, at = depth - 1, objects >> 1, _past_space(json, at + 1, end)
+        if not depth:
+            return count if at == end else REFUSED
+        if at == end or item(json, at) != (ord(":") if named else ord(",")):
+            return REFUSED
+        at += 1
+
+
+@step
+def unescape(json: Array, at: int, end: int, target: Array, out: int) -> int:
+    """Write a string that is on the tape as UTF-8, and give the place after it."""
+    while at < end:
+        point, at = np.int64(item(json, at)), at + 1
+        if point == _BACKSLASH:
+            point, at = _escaped(json, at, end)  # type: ignore[assignment]
+            more = (point > 0x7F) + (point > 0x7FF) + (point > 0xFFFF)
+            for place in range(out + more, out, -1):
+                target[place], point = 0x80 | point & 0x3F, point >> 6
+            target[out], out = point | 0xFF80 >> more if more else point, out + more + 1
+        else:
+            target[np.uint64(out)], out = point, out + 1
+    return out
+
+
+@inlined
+def past_character(text: Array, at: int, end: int) -> int:
+    """Where a character of several bytes ends, or REFUSED if it is not UTF-8."""
+    lead = np.int64(item(text, at))
+    after = at + 2 + (lead >= 0xE0) + (lead >= 0xF0)
+    if lead < 0xC2 or lead > 0xF4 or after > end:
+        return REFUSED
+    for place in range(at + 1, after):
+        if item(text, place) & 0xC0 != 0x80:
+            return REFUSED
+    pair = lead << 8 | item(text, at + 1)
+    # Written too long, half of an emoji, or past the last character.
+    wrong = 0xE000 <= pair < 0xE0A0 or 0xEDA0 <= pair < 0xEE00 or 0xF000 <= pair < 0xF090
+    return REFUSED if wrong or pair >= 0xF490 else after
+
+
+@inlined
+def is_ink(byte: int) -> bool:
+    """Whether a character that starts with this byte is sure not to be white space."""
+    return 0x20 < byte < 0x80 or (byte > 0xC2 and not 0xE1 <= byte <= 0xE3)
+
+
+@inlined
+def has_ink(text: Array, start: int, end: int) -> bool:
+    while start < end and not is_ink(item(text, start)):
+        start += 1
+    return start < end
+
+
+@inlined
+def name_key(json: Array, start: int, end: int) -> int:
+    """A 64-bit hash of a name as it is written, or REFUSED for one with an escape."""
+    key, escaped = np.int64(end - start), False
+    for at in range(start, end):
+        key = (key ^ item(json, at)) * 0x5851F42D4C957F2D
+        escaped |= item(json, at) == _BACKSLASH
+    return REFUSED if escaped else key  # type: ignore[return-value]
+
+
+@inlined
+def _past_space(json: Array, at: int, end: int) -> int:
+    while at < end and item(json, at) <= 32 and 1 << item(json, at) & 0x100002600:
+        at += 1
+    return at
+
+
+@inlined
+def _value(json: Array, at: int, end: int) -> tuple[int, int]:
+    """The kind of what starts here, and where it ends. An object or array ends at its bracket."""
+    byte = item(json, at)
+    if byte == _QUOTE:
+        return STRING, _past_string(json, at + 1, end)
+    if byte == ord("{") or byte == ord("["):
+        return NESTED, at + 1
+    if byte == ord("n"):
+        return NULL, _past_word(json, at, end, _NULL)
+    if byte == ord("t") or byte == ord("f"):
+        return TRUTH, _past_word(json, at, end, _TRUE if byte == ord("t") else _FALSE)
+    return _number(json, at, end)
+
+
+@inlined
+def _past_string(json: Array, at: int, end: int) -> int:
+    while 0 <= at < end:
+        while at < end - 1 and _ORDINARY[item(json, at)]:
+            at += 1
+        byte = item(json, at)
+        if byte == _QUOTE:
+            return at + 1
+        if byte == _BACKSLASH:
+            point, after = _escaped(json, at + 1, end)
+            at = REFUSED if point == REFUSED else after
+        else:
+            at = past_character(json, at, end)
+    return REFUSED
+
+
+@step
+def _escaped(json: Array, at: int, end: int) -> tuple[int, int]:
+    """The character after a backslash, and its end. Rare controls and half an emoji are REFUSED."""
+    if at < end and json[at] != ord("u"):
+        return np.int64(_ESCAPES[json[at]]), at + 1  # type: ignore[return-value]
+    unit = _code_unit(json, at, end)
+    if unit >> 10 == 0x36 and at + 6 < end and json[at + 5] == _BACKSLASH:
+        low = _code_unit(json, at + 6, end)
+        if low >> 10 == 0x37:
+            return 0x10000 + ((unit & 0x3FF) << 10 | low & 0x3FF), at + 11
+    return REFUSED if unit < 32 or unit >> 11 == 0x1B else unit, at + 5
+
+
+@inlined
+def _code_unit(json: Array, at: int, end: int) -> int:
+    """Negative unless there is a `u` and four hexadecimal digits."""
+    if at + 5 > end or json[at] != ord("u"):
+        return REFUSED
+    unit = 0
+    for place in range(at + 1, at + 5):
+        unit = unit << 4 | _HEX[json[place]]
+    return unit
+
+
+@inlined
+def _past_word(json: Array, at: int, end: int, word: Array) -> int:
+    for letter in word:
+        if at == end or json[at] != letter:
+            return REFUSED
+        at += 1
+    return at
+
+
+@step
+def _number(json: Array, start: int, end: int) -> tuple[int, int]:
+    """One with an exponent is left to the parsers: its `e` is met where a comma should be."""
+    digits = start + (json[start] == ord("-"))
+    at = point = _past_digits(json, digits, end)
+    if at < end and json[at] == ord("."):
+        at = _past_digits(json, at + 1, end)
+    padded = point - digits > 1 and json[digits] == ord("0")
+    if point == digits or at == point + 1 or padded or at - start > _LONGEST_NUMBER:
+        return NUMBER, REFUSED
+    return INTEGER if digits == start and at == point else NUMBER, at
+
+
+@inlined
+def _past_digits(json: Array, at: int, end: int) -> int:
+    while at < end and ord("0") <= item(json, at) <= ord("9"):
+        at += 1
+    return at
