@@ -4,15 +4,17 @@ A failure here after an upgrade means that one has moved.
 """
 
 import asyncio
+import inspect
+import re
 from contextlib import aclosing
 from importlib.metadata import version
 
 import pytest
 from aiokafka import TopicPartition
 from aiokafka.consumer.fetcher import READ_COMMITTED, PartitionRecords
-from aiokafka.partitioner import DefaultPartitioner
+from aiokafka.producer import message_accumulator
 from aiokafka.record.default_records import DefaultRecordBatchBuilder
-from aiokafka.record.memory_records import MemoryRecords
+from aiokafka.record.legacy_records import LegacyRecordBatchBuilder
 from aiokafka.record.util import calc_crc32c
 from hypothesis import given
 from hypothesis import strategies as st
@@ -20,9 +22,9 @@ from hypothesis import strategies as st
 from streamjury.settings import default_settings
 from streamjury.stream.chores import follow
 from streamjury.stream.connection import BrokerError
-from streamjury.stream.fetching import RUN_BYTES, runs
-from streamjury.stream.packing import FRAMING_BYTES, by_partition, pack
-from streamjury.stream.partitioner import partitions_of
+from streamjury.stream.fetching import RUN_BYTES, Fetched, runs
+from streamjury.stream.packing import Parcel
+from streamjury.stream.records import Records
 
 PARTITION = TopicPartition("topic", 0)
 CONTROL, ZSTD = 0x20, 4
@@ -45,7 +47,7 @@ def sealed(raw):
 
 
 def fetch(raw, start=0, aborted=()):
-    records = MemoryRecords(raw)
+    records = Fetched(raw)
     return PartitionRecords(PARTITION, records, aborted, start, None, None, True, READ_COMMITTED)
 
 
@@ -82,16 +84,33 @@ def test_a_compressed_fetch_is_unpacked_a_run_at_a_time():
 
 
 def test_records_that_cannot_be_read_are_never_passed_over():
-    raw = stored(7, [b"value"], headers=[("name", b"")])
+    raw = stored(7, [b"value"])
     for damaged, why in (
         (raw.replace(b"value", b"vague"), "checksum"),
-        (sealed(raw.replace(b"name", b"\xff\xff\xff\xff")), "header"),
+        (sealed(raw.replace(b"\x0avalue", b"\x7evalue")), "cut short"),
     ):
         with pytest.raises(BrokerError, match=f"offset 8 of topic, partition 0: .*{why}"):
             list(runs(PARTITION, fetch(damaged)))
 
 
-def test_the_consumer_gives_compiled_records(embedded):
+def test_a_header_whose_name_is_not_utf8_stops_nothing():
+    raw = stored(7, [b"value"], headers=[("name", b"v")])
+    [run] = runs(PARTITION, fetch(sealed(raw.replace(b"name", b"n\xffme"))))
+    assert list(run.records) == [(7, 1, None, b"value", [("n\\xffme", b"v")])]
+
+
+@pytest.mark.parametrize("codec", [0, 1])
+def test_records_in_the_old_format_are_read(codec):
+    builder = LegacyRecordBatchBuilder(1, codec, 1 << 20)
+    for offset in range(2):
+        builder.append(offset, 5, b"key", b"value")
+    raw = bytearray(builder.build())
+    raw[7] = codec  # a compressed set has the offset of its last record
+    found = [record for run in runs(PARTITION, fetch(bytes(raw))) for record in run.records]
+    assert found == [(offset, 5, b"key", b"value", []) for offset in range(2)]
+
+
+def test_the_consumer_gives_runs(embedded):
     topic = embedded.pipeline().input
     topic.send([b"one", b"two"], partition=0)
 
@@ -100,36 +119,12 @@ def test_the_consumer_gives_compiled_records(embedded):
         async with aclosing(arrivals):
             return await anext(arrivals)
 
-    record = asyncio.run(first())[0]
-    assert record.value == b"one" and "_crecords" in type(record).__module__
+    records = asyncio.run(first())
+    assert isinstance(records, Records) and records[0].value == b"one"
 
 
-small = st.none() | st.binary(max_size=200)
-letters = st.lists(st.tuples(st.integers(0, 9), st.integers(0, 2**42), small, small))
-
-
-@given(letters)
-def test_packed_batches_fit_their_limit_and_read_back_in_order(letters):
-    limit, found = 400 + FRAMING_BYTES, []
-    for batch in pack(letters, limit):
-        count, raw = batch.record_count(), bytes(batch._build())
-        records = list(fetch(raw))
-        assert len(raw) <= limit and [it.offset for it in records] == list(range(count))
-        found += [(it.timestamp, it.key, it.value) for it in records]
-    assert found == [letter[1:] for letter in letters]
-
-
-@given(st.lists(st.binary(max_size=70)), st.integers(1, 2000))
-def test_keys_go_where_the_default_partitioner_puts_them(keys, count):
-    everywhere = list(range(count))
-    expected = [DefaultPartitioner()(key, everywhere, everywhere) for key in keys]
-    assert partitions_of(keys, count) == expected
-
-
-@given(letters, st.integers(1, 5))
-def test_each_partition_gets_its_letters_in_order(letters, count):
-    def place(letter):
-        return letter[0] % count if letter[2] is None else partitions_of([letter[2]], count)[0]
-
-    expected = {n: [it for it in letters if place(it) == n] for n in set(map(place, letters))}
-    assert by_partition(letters, count) == expected
+def test_a_parcel_has_all_that_the_producer_asks_of_a_batch():
+    source = inspect.getsource(message_accumulator.MessageBatch)
+    source += inspect.getsource(message_accumulator.MessageAccumulator)
+    asked = set(re.findall(r"builder\.(\w+)", source)) - {"append"}
+    assert {"_build", "_set_producer_state"} <= asked <= set(dir(Parcel))

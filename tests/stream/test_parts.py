@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from prometheus_client import CollectorRegistry, Histogram
 
+from stream.batches import at_offsets
 from stream.harness import SCHEMAS, validator
 from streamjury.intake.readings import Refusal
 from streamjury.intake.reasons import REASONS
@@ -72,7 +73,7 @@ def test_the_schema_has_every_reason_and_the_manual_every_metric():
 def test_batches_cover_every_offset_once_and_in_order(sizes):
     waiting, start = deque(), 0
     for size in sizes:
-        records = [DefaultRecord(start + 2 * n, 0, 0, None, b"", []) for n in range(size)]
+        records = at_offsets(range(start, start + 2 * size, 2))
         waiting.append(Run(TopicPartition("topic", 0), start, start + 2 * size + 1, records))
         start = waiting[-1].end
     offsets = [record.offset for run in waiting for record in run.records]
@@ -86,7 +87,7 @@ def test_batches_cover_every_offset_once_and_in_order(sizes):
 
 
 def test_batches_grow_while_quick_and_shrink_when_slow():
-    records = [DefaultRecord(n, 0, 0, None, b"", []) for n in range(2000)]
+    records = at_offsets(range(2000))
     waiting = deque([Run(TopicPartition("topic", 0), 0, 2000, records)])
     pacer, sizes = Pace("documents"), []
     for seconds in (0, 0, 0, 0, 50, 100, 0, 0):

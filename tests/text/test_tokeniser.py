@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from streamjury.text.keys import MISSING, keys_of
+from streamjury.text.texts import Texts
 from streamjury.text.tokeniser import Tokeniser
 
 KNOWN = "a so good god love happy worst airline ever air line not hola guapo day".split()  # noqa: SIM905
@@ -105,3 +106,9 @@ def test_selecting_and_joining_equal_tokenising_those_texts(texts, data):
 def test_a_million_repeats_finish(piece, tokens):
     """Work that grew with the square of the length would not."""
     assert abs(len(tokenise([piece * 1_000_000]).keys) - tokens * 1_000_000) <= 2
+
+
+@given(st.lists(st.text(st.characters() | st.sampled_from("e\u0301…\u1100\u1161가か\u3099\ufe0f"))))
+def test_texts_are_left_alone_only_where_normalising_would_change_nothing(texts):
+    found = [text.replace("…", "...") for text in Texts.encode(texts).normalised()]
+    assert found == [unicodedata.normalize("NFKC", text) for text in texts]

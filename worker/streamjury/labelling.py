@@ -50,7 +50,8 @@ def label(
     labelled = Labelled(write_verdicts(judged, readings, sources), readings.others, judged)
     if framing.encode:
         _encode(labelled, framing.encode)
-    labelled.seconds = dict(read=read - started, score=scored - read, write=perf_counter() - scored)
+    written = perf_counter()
+    labelled.seconds = {"read": read - started, "score": scored - read, "write": written - scored}
     return labelled
 
 

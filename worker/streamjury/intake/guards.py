@@ -40,7 +40,7 @@ def check_not_framed(value: bytes) -> None:
     if value.startswith(b"\0\0") and len(value) > 5 and value[4:6] != b"\0\0":
         raise Refusal(
             "unknown_format",
-            'The message is binary. If it has a Schema Registry\'s framing, set input_format = "registry".',
+            'The message is binary. For Schema Registry framing, set input_format = "registry".',
         )
 
 

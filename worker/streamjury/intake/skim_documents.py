@@ -10,7 +10,7 @@ from streamjury.intake.options import Fields, IntakeOptions
 from streamjury.intake.outline import LONGEST_NAME
 from streamjury.intake.skim_tweets import name_keys
 from streamjury.kernels import Array, inlined, kernel, step
-from streamjury.packed import NULL, copy
+from streamjury.packed import NULL, Packed, copy
 from streamjury.text.marks import FIELD
 from streamjury.text.texts import Texts
 
@@ -23,6 +23,7 @@ class DocumentSkimmer:
         limits = options.limits
         longest = min(limits.document_bytes, limits.characters) if options.fields == Fields() else 0
         self._rules = longest, limits.depth, name_keys([VERSION_FIELD])[0]
+        self(Messages(Packed.of([])))  # compiles the kernel now, and not in the middle of a stream
 
     def __call__(self, messages: Messages) -> Readings:
         readings, values = Readings.unread(len(messages)), messages.values

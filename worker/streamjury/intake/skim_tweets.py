@@ -27,6 +27,7 @@ class TweetSkimmer:
         at_the_top = not fields.keep and len(set(own)) == 3 and "." not in "".join(own)
         self._names = name_keys([*own, *PLATFORM_KEYS.difference(own)])
         self._limit = limit if at_the_top and PLATFORM_KEYS.isdisjoint(own) else 0
+        self(Packed.of([]))  # compiles the kernel now, and not in the middle of a stream
 
     def __call__(self, values: Packed) -> Readings:
         buffer, texts, ids, langs = _skim(values.buffer, values.spans, self._names, self._limit)

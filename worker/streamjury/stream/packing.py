@@ -81,7 +81,7 @@ class Letters:
     def pack(
         self, partitions: int, limit: int, transactional: bool = False
     ) -> dict[int, list[Any]]:
-        """For each partition of the topic, its letters in order, in parcels of at most `limit` bytes.
+        """Each partition's letters in order, in parcels of at most `limit` bytes.
 
         A key picks the partition as in Kafka. A letter with none follows its input's partition.
         """

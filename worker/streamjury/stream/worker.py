@@ -11,9 +11,8 @@ from streamjury.settings import Settings
 from streamjury.stream.agent import Agent
 from streamjury.stream.app import App
 from streamjury.stream.connection import BrokerError, Unreachable, close, plain_errors
-from streamjury.stream.partitioner import partitions_of
 from streamjury.stream.topics import prepare_topics
-from streamjury.stream.waiting import first_of, pauses
+from streamjury.stream.warm_up import warm_up
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +31,7 @@ class Worker:
             Agent(settings, pipeline, Meter(self.metrics, name), floor)
             for name, pipeline in settings.pipelines.items()
         ]
-        partitions_of([b"key"], 1)
+        warm_up()
         _tune_interpreter()
 
     async def run(self) -> None:

@@ -1,0 +1,100 @@
+"""What the kernels read must be what the parsers read. They may leave a message, never misread it."""
+
+import json
+
+import orjson
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from streamjury.intake import Fields, IntakeOptions, Limits, open_reader
+from streamjury.intake.columns import Messages, as_tag
+from streamjury.intake.mapping import primary_language
+from streamjury.intake.readings import Content
+from streamjury.packed import Packed
+
+BITS = [*'a Z"\\/\n\t\x00\x1f#`[{\u00a0\u2003\ufeffé日😀\ud83d', "null", "en", "ES-mx", "hi there"]
+TEXTS = st.lists(st.sampled_from(BITS), max_size=4).map("".join)
+NAMES = st.sampled_from(["text", "id", "lang", "body", "id_str", "streamjury_envelope"]) | TEXTS
+NUMBERS = st.integers(-(2**70), 2**70) | st.floats() | st.decimals(-9, 9, places=5).map(float)
+VALUES = st.recursive(
+    st.none() | st.booleans() | NUMBERS | TEXTS,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(NAMES, inner, max_size=3),
+    max_leaves=6,
+)
+POSTS = st.fixed_dictionaries(
+    {"text": TEXTS.map("x".__add__) | VALUES},
+    optional=dict.fromkeys(["id", "lang", "body", "k"], TEXTS | VALUES),
+)
+
+
+@st.composite
+def messages(draw):
+    """JSON in several styles, or text, with now and then a byte changed, added or dropped."""
+    style = {"ensure_ascii": draw(st.booleans()), "indent": draw(st.sampled_from([None, 1]))}
+    text = draw(TEXTS | (POSTS | VALUES).map(lambda value: json.dumps(value, **style)))
+    raw = text.encode(errors="surrogatepass")
+    if draw(st.booleans()):
+        at = draw(st.integers(0, len(raw)))
+        byte = draw(
+            st.sampled_from([b"", *(bytes([it]) for it in b',:]}"0-.e \\u\xc0\xed\xf4\x80')])
+        )
+        raw = raw[:at] + byte + raw[at + draw(st.integers(0, 1)) :]
+    return raw
+
+
+def skimmed(reader, values):
+    """Each value that the kernel took, as it read it and as the parsers do."""
+    batch = Messages(Packed.of(values))
+    quick, slow = reader.skim(batch), reader.read(batch)
+    for row, text in enumerate(quick.texts):
+        if text is not None:
+            id = quick.ids[row] and orjson.loads(b'"%b"' % quick.ids[row])
+            lang = primary_language(as_tag(int(quick.langs[row])))
+            yield Content(text, id, lang, quick.extras.get(row)), slow[row]
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(messages() | st.none(), max_size=4), st.sampled_from([Fields(), Fields("body", "k")])
+)
+def test_tweets(values, fields):
+    for quick, slow in skimmed(open_reader("tweets", IntakeOptions(fields)), values):
+        assert quick == slow
+
+
+@pytest.fixture(scope="module")
+def shallow():
+    reader = open_reader("documents", IntakeOptions(limits=Limits(depth=2)))
+    yield reader
+    reader.close()
+
+
+@settings(max_examples=400)
+@given(st.lists(messages(), max_size=4))
+def test_documents(shallow, values):
+    for quick, slow in skimmed(shallow, values):
+        assert (quick.text.split(), quick.extras) == (slow.text.split(), slow.extras)
+
+
+@given(st.from_regex(r"-?[0-9]{1,20}(\.0{0,6}[0-9]{0,17})?", fullmatch=True))
+def test_numbers(shallow, number):
+    for quick, slow in skimmed(shallow, [f"[{number}]".encode()]):
+        assert quick.text == slow.text
+
+
+@pytest.mark.parametrize(
+    ("kind", "value"),
+    [
+        (
+            "tweets",
+            '{"id": 1790000000000000001, "text": "caf\\u00e9 \\ud83d\\ude00\\n", "lang": "es"}',
+        ),
+        ("tweets", '{"user": {"text": 1, "tags": [[], {}, -1.5]}, "text": "日本", "id": null}'),
+        ("tweets", "@ana what a day 😀"),
+        ("documents", '{"first name": "Ana", "t\\u00edtulo": [1.5, -2, true, null, {"": ""}]}\n'),
+    ],
+)
+def test_usual_messages_are_taken(kind, value):
+    [(quick, slow)] = skimmed(open_reader(kind), [value.encode()])
+    assert (quick.text.split(), quick.id) == (slow.text.split(), slow.id)
