@@ -36,7 +36,7 @@ $(BIN)/pip:
 	touch $@
 
 .venv/.all: pyproject.toml constraints.txt | $(BIN)/pip
-	$(PIP) --editable ".[train,dev]"
+	$(PIP) --editable ".[train,registry,dev]"
 	touch $@ .venv/.serving
 
 # The peers need other versions of some libraries, so they get an environment of their own.

@@ -1,4 +1,4 @@
-"""What the kernels read must be what the parsers read. They may leave a message, never misread it."""
+"""The kernels may leave a message to the parsers, but must never read one differently."""
 
 import json
 

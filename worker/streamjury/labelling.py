@@ -40,14 +40,14 @@ def label(
     readings = (
         _decode(reader, messages, framing.decode) if framing.decode else _read(reader, messages)
     )
-    read, judged = perf_counter(), []
+    read, parts = perf_counter(), []
     for (model, foreign), rows in router.route(readings).items():
         texts = readings.texts.select(rows)
         verdicts = model.judge(texts, explain=explain)
         verdicts.uncertain[:] |= foreign
-        judged.append(Judged(model, rows, texts, verdicts))
+        parts.append((rows, Judged(model, texts, verdicts)))
     scored = perf_counter()
-    labelled = Labelled(write_verdicts(judged, readings, sources), readings.others, judged)
+    labelled = Labelled(write_verdicts(parts, readings, sources), readings.others, parts)
     if framing.encode:
         _encode(labelled, framing.encode)
     written = perf_counter()

@@ -25,9 +25,11 @@ class Judged(NamedTuple):
     """The texts of a batch that went to one model."""
 
     model: Model
-    rows: Array
     texts: Sequence[str]
     verdicts: Verdicts
+
+
+Part: TypeAlias = tuple[Array, Judged]  # with the rows of those texts in the batch
 
 
 @dataclass(slots=True)
@@ -36,7 +38,7 @@ class Labelled:
 
     verdicts: Packed
     others: dict[int, Notice | Refusal]
-    judged: list[Judged] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)
 
     @classmethod
@@ -47,13 +49,17 @@ class Labelled:
         self.verdicts.spans[row], self.others[row] = NULL, refusal
 
     @property
+    def judged(self) -> list[Judged]:
+        return [judged for _, judged in self.parts]
+
+    @property
     def outcomes(self) -> list[Outcome]:
         return [verdict or self.others[row] for row, verdict in enumerate(self.verdicts)]
 
     @property
     def labels(self) -> Counter[str]:
         counts, given = Counter[str](), self.verdicts.present
-        for model, rows, _, verdicts in self.judged:
+        for rows, (model, _, verdicts) in self.parts:
             tally = np.bincount(verdicts.probabilities.argmax(1)[given[rows]]).tolist()
             counts += dict(zip(model.labels, tally, strict=False))  # type: ignore[arg-type]
         return counts
@@ -62,8 +68,8 @@ class Labelled:
     def unsure(self) -> Array:
         """Whether each message has a verdict that is marked `uncertain`."""
         unsure = np.zeros(len(self.verdicts), bool)
-        for judged in self.judged:
-            unsure[judged.rows] = judged.verdicts.uncertain
+        for rows, judged in self.parts:
+            unsure[rows] = judged.verdicts.uncertain
         return unsure & self.verdicts.present
 
     @property
@@ -71,12 +77,21 @@ class Labelled:
         return int(self.unsure.sum())
 
 
-def write_verdicts(judged: list[Judged], readings: Readings, sources: Sequence[Source]) -> Packed:
+def as_json(outcome: Outcome, source: Source) -> bytes:
+    """What `classify` and the page answer, where there is no topic for dead letters."""
+    if isinstance(outcome, bytes):
+        return outcome
+    if isinstance(outcome, Notice):
+        return orjson.dumps({"skipped": outcome.kind, "source": source})
+    return orjson.dumps({"reason": outcome.reason, "detail": outcome.detail, "source": source})
+
+
+def write_verdicts(parts: list[Part], readings: Readings, sources: Sequence[Source]) -> Packed:
     verdicts = Packed.repeating(None, len(sources))
     source, source_id = source_columns(sources)
     for column in source_id:
         column.spans[readings.ids.present] = NULL
-    for model, rows, _, own in judged:
+    for rows, (model, _, own) in parts:
         written = side_by_side(
             b'{"id":"',
             *(column.select(rows) for column in (readings.ids, *source_id)),

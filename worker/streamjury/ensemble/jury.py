@@ -34,6 +34,10 @@ class Cascade(Stage):
 
     threshold: float
 
+    def hears(self, probabilities: Array) -> Array:
+        """The rows of the first stage's probabilities that are passed on."""
+        return np.flatnonzero(probabilities.max(1) < self.threshold)
+
 
 class Hearing(NamedTuple):
     probabilities: Array
@@ -70,9 +74,7 @@ class Jury:
     def hear(self, tokens: Tokens) -> Hearing:
         scores = self.first.scores(tokens)
         probabilities = self.first.combiner.probabilities(list(scores.values()))
-        unsure, second = _NO_ROWS, {}
-        if self.cascade:
-            unsure = np.flatnonzero(probabilities.max(1) < self.cascade.threshold)
+        unsure, second = self.cascade.hears(probabilities) if self.cascade else _NO_ROWS, {}
         if self.cascade and len(unsure):
             second = self.cascade.scores(tokens.select(unsure))
             probabilities[unsure] = self.cascade.combiner.probabilities(

@@ -18,7 +18,7 @@ class Parts:
 
 
 class Member(ABC):
-    # A costly member is too slow to see every message, and is fitted once, not once a fold.
+    # A costly member is too slow to see every message.
     costly: ClassVar[bool] = False
 
     def __init__(self, parts: Parts) -> None:

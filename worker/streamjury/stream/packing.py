@@ -42,6 +42,9 @@ class Parcel:
     def record_count(self) -> int:
         return self._count
 
+    def close(self) -> None:
+        """Nothing can be added to it anyway."""
+
     def closed(self) -> bool:
         return True
 

@@ -12,6 +12,7 @@ from streamjury.stream.agent import Agent
 from streamjury.stream.app import App
 from streamjury.stream.connection import BrokerError, Unreachable, close, plain_errors
 from streamjury.stream.topics import prepare_topics
+from streamjury.stream.waiting import first_of, pauses
 from streamjury.stream.warm_up import warm_up
 
 log = logging.getLogger(__name__)
