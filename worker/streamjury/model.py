@@ -34,6 +34,7 @@ class Model:
         self.id = f"{contents.name}@{digest}"
         self.kind, self.lang, self.labels = contents.kind, contents.lang, contents.labels
         self.jury, self.doubt, self.training = contents.jury, contents.doubt, contents.training
+        self.fingerprints = contents.fingerprints
         self._tokeniser = Tokeniser(contents.vocabulary)
         costly = any(member.costly for member in self.jury.members.values())
         self._bytes_at_once = _BYTES_FOR_NETWORKS if costly else _BYTES_AT_ONCE

@@ -8,7 +8,7 @@ from streamjury.members.member import Member, Parts
 from streamjury.members.onnx_runtime import GRAPH, open_graph
 from streamjury.text.idioms import gloss
 from streamjury.text.sampling import sample
-from streamjury.text.tokens import FIELD, STYLE, Tokens
+from streamjury.text.tokens import EMOTICON, FIELD, STYLE, Tokens
 
 PIECES = "tokenizer.json"
 
@@ -16,9 +16,9 @@ PIECES = "tokenizer.json"
 class Pieces:
     """Turns our tokens into the word pieces of a pretrained encoder."""
 
-    def __init__(self, definition: bytes, limit: int) -> None:
+    def __init__(self, definition: bytes, limit: int, words_only: bool = False) -> None:
         self._tokenizer = Tokenizer.from_str(definition.decode()).compile()
-        self._limit = limit
+        self._limit, self._words_only = limit, words_only
 
     def of_text(self, text: str) -> Array:
         encoding = self._tokenizer.encode(
@@ -27,6 +27,8 @@ class Pieces:
         return np.array(encoding.ids, np.int32)
 
     def of_tokens(self, tokens: Tokens) -> list[Array]:
+        if self._words_only:
+            tokens = tokens.keep(tokens.kinds <= EMOTICON)
         tokens = sample(tokens, self._limit * 3 // 4)  # a word is often more than one piece
         return [self.of_text(self._spelled_out(tokens, text)) for text in range(tokens.size)]
 
@@ -45,7 +47,11 @@ class Encoder(Member):
 
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
-        self._pieces = Pieces(parts.files[PIECES], parts.settings["max_pieces"])
+        self._pieces = Pieces(
+            parts.files[PIECES],
+            parts.settings["max_pieces"],
+            parts.settings.get("words_only", False),
+        )
         self._graph = open_graph(parts.files[GRAPH])
 
     def score(self, tokens: Tokens) -> Array:

@@ -24,6 +24,10 @@ class Member(ABC):
     def __init__(self, parts: Parts) -> None:
         self.parts = parts
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A member is its parts, also for joblib, which cannot copy an ONNX session."""
+        return type(self), (self.parts,)
+
     @abstractmethod
     def score(self, tokens: Tokens) -> Array:
         """A float32 row for each text and a column for each label. The highest is the vote.
