@@ -13,7 +13,16 @@ from streamjury.intake.mapping import primary_language
 from streamjury.intake.readings import Content
 from streamjury.packed import Packed
 
-BITS = [*'a Z"\\/\n\t\x00\x1f#`[{\u00a0\u2003\ufeffé日😀\ud83d', "null", "en", "ES-mx", "hi there"]
+BITS = [
+    *'a Z"\\/\n\t\x00\x1f#`[{\u00a0\u2003\ufeffé日😀\ud83d',
+    "null",
+    "en",
+    "ES-mx",
+    "hi there",
+    "GIF89a",
+    "%PDF-",
+    "7",
+]
 TEXTS = st.lists(st.sampled_from(BITS), max_size=4).map("".join)
 NAMES = st.sampled_from(["text", "id", "lang", "body", "id_str", "streamjury_envelope"]) | TEXTS
 NUMBERS = st.integers(-(2**70), 2**70) | st.floats() | st.decimals(-9, 9, places=5).map(float)
@@ -93,6 +102,7 @@ def test_numbers(shallow, number):
         ("tweets", '{"user": {"text": 1, "tags": [[], {}, -1.5]}, "text": "日本", "id": null}'),
         ("tweets", "@ana what a day 😀"),
         ("documents", '{"first name": "Ana", "t\\u00edtulo": [1.5, -2, true, null, {"": ""}]}\n'),
+        ("documents", "Grants for solar power\r\nare up by 5% in Málaga.\n"),
     ],
 )
 def test_usual_messages_are_taken(kind, value):

@@ -56,6 +56,13 @@ class Labelled:
     def outcomes(self) -> list[Outcome]:
         return [verdict or self.others[row] for row, verdict in enumerate(self.verdicts)]
 
+    def as_json(self, sources: Sequence[Source], end: bytes) -> Array:
+        """Every outcome, each with `end` after it."""
+        answers = self.verdicts
+        if others := [as_json(other, sources[row]) for row, other in self.others.items()]:
+            answers = answers.replace([*self.others], Packed.of(others))
+        return side_by_side(answers, end).buffer
+
     @property
     def labels(self) -> Counter[str]:
         counts, given = Counter[str](), self.verdicts.present

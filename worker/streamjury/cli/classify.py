@@ -8,7 +8,7 @@ import typer
 from streamjury.cli.options import KindArgument, Sheet
 from streamjury.errors import SettingsError
 from streamjury.intake import Fields, IntakeOptions, open_reader
-from streamjury.intake.readings import RawMessage, Reader
+from streamjury.intake.readings import Reader
 
 
 def classify(
@@ -47,6 +47,7 @@ def classify(
 ) -> None:
     """Print the worker's verdicts for files, as JSON Lines or CSV, in input order."""
     from streamjury.cli.results import Results, output, write_lines, write_table
+    from streamjury.intake.columns import Messages
     from streamjury.intake.tables import Columns
     from streamjury.intake.tables.inputs import batches
     from streamjury.labelling import label
@@ -64,9 +65,9 @@ def classify(
 
         def results() -> Results:
             for batch in batches(kind, files, fields, columns, prefer_rows=as_csv, note=note):
-                messages = list(map(RawMessage, batch.values))
+                messages = Messages(batch.values)
                 done = label(reader(batch.fields), router, messages, batch.sources, explain=explain)
-                yield batch, done.outcomes
+                yield batch, done
 
         if as_csv:
             labels = dict.fromkeys(name for each in router.models for name in each.labels)

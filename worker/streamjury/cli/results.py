@@ -13,12 +13,12 @@ from typing import IO, Any, TypeAlias
 import orjson
 
 from streamjury.errors import DataError, SettingsError
-from streamjury.intake.readings import Notice, Source
+from streamjury.intake.readings import Notice
 from streamjury.intake.tables.messages import Batch
 from streamjury.intake.tables.safe_csv import write_csv
-from streamjury.labelling import Outcome
+from streamjury.outcomes import Labelled, Outcome
 
-Results: TypeAlias = Iterable[tuple[Batch, Sequence[Outcome]]]
+Results: TypeAlias = Iterable[tuple[Batch, Labelled]]
 _Key: TypeAlias = tuple[str, int]  # a name, and how many columns before it have the same
 
 
@@ -46,8 +46,8 @@ def output(out: Path | None, inputs: list[Path]) -> Iterator[IO[bytes]]:
 
 
 def write_lines(file: IO[bytes], results: Results) -> None:
-    for batch, outcomes in results:
-        file.write(b"\n".join([*map(_line, outcomes, batch.sources), b""]))
+    for batch, labelled in results:
+        file.write(labelled.as_json(batch.sources, b"\n").data)
         file.flush()
 
 
@@ -57,10 +57,10 @@ def write_table(file: IO[bytes], results: Results, labels: Sequence[str], explai
     added += ["evidence"] * explain + ["model", "reason"]
     keys: dict[_Key, None] = {}
     with TemporaryFile() as waiting:
-        for batch, outcomes in results:
+        for batch, labelled in results:
             rows = batch.rows()
             columns = {key: rows.at(at) for at, key in enumerate(_keys(rows.names))}
-            verdicts = [_cells(outcome, labels, explain) for outcome in outcomes]
+            verdicts = [_cells(outcome, labels, explain) for outcome in labelled.outcomes]
             pickle.dump((columns, verdicts), waiting)
             keys |= dict.fromkeys(columns)
         waiting.seek(0)
@@ -68,14 +68,6 @@ def write_table(file: IO[bytes], results: Results, labels: Sequence[str], explai
         write_csv(
             file, names + [_unused(name, names) for name in added], _rows(waiting, list(keys))
         )
-
-
-def _line(outcome: Outcome, source: Source) -> bytes:
-    if isinstance(outcome, bytes):
-        return outcome
-    if isinstance(outcome, Notice):
-        return orjson.dumps({"skipped": outcome.kind, "source": source})
-    return orjson.dumps({"reason": outcome.reason, "detail": outcome.detail, "source": source})
 
 
 def _cells(outcome: Outcome, labels: Sequence[str], explain: bool) -> list[Any]:

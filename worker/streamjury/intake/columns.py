@@ -44,6 +44,10 @@ class Numbered(Sequence[Source]):
     unit: str
     numbers: Array
 
+    @classmethod
+    def at(cls, place: Source, unit: str, numbers: Any) -> "Numbered":
+        return cls([place], np.zeros(len(numbers), np.int64), unit, np.asarray(numbers, np.int64))
+
     def __len__(self) -> int:
         return len(self.numbers)
 

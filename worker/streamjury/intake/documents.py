@@ -1,7 +1,7 @@
 """Reads documents: opens envelopes, and decides which process extracts each."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TypeAlias
 
 from streamjury.intake.columns import Messages, Readings
 from streamjury.intake.envelopes import open_envelope
@@ -20,9 +20,7 @@ from streamjury.intake.skim_documents import DocumentSkimmer
 _IN_PROCESS_BYTES = 512 * 1024
 
 
-class _Started(NamedTuple):
-    reading: Reading | Job
-    envelope: Content | None = None
+_Started: TypeAlias = tuple[Reading | Job, Content | None]  # with what its envelope says of it
 
 
 class DocumentReader:
@@ -47,7 +45,7 @@ class DocumentReader:
     def _start_message(self, message: Message) -> _Started:
         value = message.value
         if value is None:
-            return _Started(Notice("tombstone"))
+            return Notice("tombstone"), None
         check_size(len(value), self._options.limits.document_bytes, "document_bytes")
         check_not_framed(value)
         envelope = open_envelope(value, message.headers)
@@ -61,8 +59,8 @@ class DocumentReader:
     def _start(self, source: bytes | str, envelope: Content | None = None) -> _Started:
         check_size(len(source), self._options.limits.document_bytes, "document_bytes")
         if len(source) > _IN_PROCESS_BYTES or (isinstance(source, bytes) and binary_format(source)):
-            return _Started(self._pool.submit(source), envelope)
-        return _Started(extract(source, self._options), envelope)
+            return self._pool.submit(source), envelope
+        return extract(source, self._options), envelope
 
     def _finish(self, batch: list[_Started | Refusal]) -> list[Reading]:
         readings: list[Reading] = []

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from streamjury.intake.guards import too_deep
-from streamjury.intake.outline import Outline
+from streamjury.intake.outline import mark, outline, value
 
 _SPACE = re.compile(r"\s*")
 
@@ -24,23 +24,23 @@ def parse_series(text: str) -> Any:
 
 
 def json_text(document: Any, depth: int) -> str:
-    outline = Outline()
-    _write(document, outline, 0, depth)
-    return outline.text()
+    pieces: list[str] = []
+    _write(document, pieces, depth, depth)
+    return outline(pieces)
 
 
-def _write(value: Any, outline: Outline, level: int, depth: int) -> None:
-    if type(value) is str:
-        outline.value(value)
-    elif level >= depth and isinstance(value, dict | list):
+def _write(node: Any, pieces: list[str], room: int, depth: int) -> None:
+    if type(node) is str:
+        pieces.append(value(node))
+    elif not room and isinstance(node, dict | list):
         raise too_deep(depth)
-    elif type(value) is dict:
-        for name, item in value.items():
-            outline.name(name)
-            _write(item, outline, level + 1, depth)
-    elif type(value) is list:
-        for item in value:
-            _write(item, outline, level + 1, depth)
-    elif value is not None:
+    elif type(node) is dict:
+        for name, item in node.items():
+            pieces.append(mark(name))
+            _write(item, pieces, room - 1, depth)
+    elif type(node) is list:
+        for item in node:
+            _write(item, pieces, room - 1, depth)
+    elif node is not None:
         # The two parsers agree on an integer over 64 bits only once it is rounded.
-        outline.value(str(float(str(value)) if abs(value) >= 2**63 else value).lower())
+        pieces.append(str(float(str(node)) if abs(node) >= 2**63 else node).lower())

@@ -10,10 +10,17 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from streamjury.errors import DataError
 from streamjury.intake.readings import Refusal
+from streamjury.kernels import Array
+from streamjury.packed import Packed, as_buffer
 
 STANDARD_INPUT = Path("-")
+LONGEST_LINE = 128 << 20
+_BLOCK_CHARACTERS = 500_000
+_KEEP = "surrogateescape"
 
 
 @contextmanager
@@ -29,10 +36,38 @@ def open_bytes(path: Path) -> Iterator[Any]:
         raise DataError(f"cannot read {path}: {error}") from error
 
 
-def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
-    """Each line that is not blank, with its number, as UTF-8. Bytes that are not UTF-8 stay."""
+def read_blocks(path: Path) -> Iterator[tuple[Array, Packed]]:
+    """The lines that are not blank, and their numbers. They are UTF-8, or as they were if not."""
+    # Someone at a terminal waits for each line's answer.
+    size = 0 if path == STANDARD_INPUT and sys.stdin.isatty() else _BLOCK_CHARACTERS
     with open_bytes(path) as file:
-        encoding = json.detect_encoding(file.peek(4))
-        for number, line in enumerate(io.TextIOWrapper(file, encoding, "surrogateescape"), 1):
-            if not line.isspace():
-                yield number, line.removesuffix("\n").encode(errors="surrogateescape")
+        text, first = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), _KEEP), 1
+        while block := text.read(size) + (rest := text.readline(LONGEST_LINE)):
+            lines = _split(block.removesuffix("\n").encode(errors=_KEEP) + b"\n")
+            if len(rest) == LONGEST_LINE:
+                raise DataError(
+                    f"{path}, line {first + len(lines) - 1} has over {LONGEST_LINE:,} characters; "
+                    "give one message to a line"
+                )
+            if len(rows := _not_blank(lines)):
+                yield first + rows, lines.select(rows)
+            first += len(lines)
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    for numbers, lines in read_blocks(path):
+        yield from zip(numbers.tolist(), lines, strict=True)
+
+
+def _split(block: bytes) -> Packed:
+    buffer = as_buffer([block])
+    ends = np.flatnonzero(buffer == ord("\n"))
+    return Packed(buffer, np.column_stack([np.r_[0, ends[:-1] + 1], ends]))
+
+
+def _not_blank(lines: Packed) -> Array:
+    first = lines.buffer[lines.spans[:, 0]]
+    kept = (first > ord(" ")) & (first < 128)
+    for row in np.flatnonzero(~kept & (lines.lengths > 0)).tolist():
+        kept[row] = not lines[row].decode(errors=_KEEP).isspace()
+    return np.flatnonzero(kept)

@@ -1,17 +1,18 @@
-"""Writes the text of a structured document: each value after the name of its field."""
-
-from functools import lru_cache
+"""The text of a structured document: each value after the name of its field."""
 
 from streamjury.text.marks import FIELD
 
 LONGEST_NAME = 100
 
 
-@lru_cache(maxsize=4096)
-def _mark(name: str) -> str:
+def mark(name: str) -> str:
     # FIELD is white space to `split`, so a name cannot hold one.
-    word = "_".join(name.split())
+    word = "_".join(name[:LONGEST_NAME].split())
     return FIELD + word if word else ""
+
+
+def value(text: str) -> str:
+    return unmarked(text.strip())
 
 
 def unmarked(text: str) -> str:
@@ -19,19 +20,9 @@ def unmarked(text: str) -> str:
     return text.replace(FIELD, " ")
 
 
-class Outline:
-    def __init__(self) -> None:
-        self._pieces: list[str] = []
-        self._has_values = False
-
-    def name(self, name: str) -> None:
-        self._pieces.append(_mark(name[:LONGEST_NAME]))
-
-    def value(self, text: str) -> None:
-        if text := text.strip():
-            self._has_values = True
-            self._pieces.append(unmarked(text))
-
-    def text(self) -> str:
-        """Empty where there are only names, since those say nothing of a topic."""
-        return " ".join(self._pieces) + " " if self._has_values else ""
+def outline(pieces: list[str]) -> str:
+    """Marks and values in order. Empty where there are only names, which say nothing of a topic."""
+    for piece in pieces:
+        if piece and piece[0] != FIELD:
+            return " ".join(filter(None, pieces)) + " "
+    return ""

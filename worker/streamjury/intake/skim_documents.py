@@ -1,21 +1,24 @@
-"""Writes the outline of plain JSON documents in a kernel, as `json_text` would."""
+"""Reads the plainest documents in a kernel, as `extract` would: JSON, and prose in UTF-8."""
 
 import numpy as np
 
 from streamjury.intake import json_tape as tapes
 from streamjury.intake.columns import Messages, Readings
 from streamjury.intake.envelopes import HEADER, VERSION_FIELD
-from streamjury.intake.json_tape import REFUSED, has_ink, is_ink, name_key
+from streamjury.intake.json_tape import REFUSED, has_ink, is_ink, name_key, past_character
 from streamjury.intake.options import Fields, IntakeOptions
 from streamjury.intake.outline import LONGEST_NAME
 from streamjury.intake.skim_tweets import name_keys
-from streamjury.kernels import Array, inlined, kernel, step
+from streamjury.kernels import Array, inlined, item, kernel, step
 from streamjury.packed import NULL, Packed, copy
 from streamjury.text.marks import FIELD
 from streamjury.text.texts import Texts
 
 _MARK, _SPACE = ord(FIELD), ord(" ")
 _EXACT_DIGITS = 15
+_FORMATS = np.array([{"format": "text"}, {"format": "json"}])
+_MAY_OPEN_A_FORMAT = np.isin(np.arange(256), list(b'"<%\xef'))
+_TYPED = np.isin(np.arange(256), [*b"\t\n\r", *range(32, 127)])
 
 
 class DocumentSkimmer:
@@ -27,32 +30,54 @@ class DocumentSkimmer:
 
     def __call__(self, messages: Messages) -> Readings:
         readings, values = Readings.unread(len(messages)), messages.values
-        readings.texts = Texts(*_skim(values.buffer, values.spans, *self._rules))
+        buffer, spans, is_json = _skim(values.buffer, values.spans, *self._rules)
+        readings.texts = Texts(buffer, spans)
         readings.texts.spans[messages.with_header(HEADER)] = NULL
-        rows = np.flatnonzero(readings.texts.present).tolist()
-        readings.extras = dict.fromkeys(rows, {"format": "json"})  # noqa: RUF024
+        rows = np.flatnonzero(readings.texts.present)
+        readings.extras = dict(zip(rows.tolist(), _FORMATS[is_json[rows]], strict=True))
         return readings
 
 
 @kernel
-def _skim(
-    buffer: Array, spans: Array, limit: int, depth: int, envelope: int
-) -> tuple[Array, Array]:
+def _skim(buffer: Array, spans: Array, limit: int, depth: int, envelope: int) -> tuple[Array, ...]:
     size = longest = 0
     for row in range(len(spans)):
         length = spans[row, 1] - spans[row, 0]
         if length <= limit:
             size, longest = size + length, max(longest, length)
     out, tape = np.empty(size, np.uint8), np.empty((longest, 4), np.int64)
-    texts, at = np.full((len(spans), 2), NULL), 0
+    texts, is_json, at = np.full((len(spans), 2), NULL), np.zeros(len(spans), np.uint8), 0
     for row in range(len(spans)):
         start, end = spans[row, 0], spans[row, 1]
-        if 0 < end - start <= limit and (buffer[start] == ord("{") or buffer[start] == ord("[")):
+        if not 0 < end - start <= limit:
+            continue
+        is_json[row] = buffer[start] == ord("{") or buffer[start] == ord("[")
+        if is_json[row]:
             count = tapes.record(buffer, start, end, tape)
             after = _outline(buffer, tape[: max(count, 0)], depth, envelope, out, at)
-            if after != REFUSED:
-                texts[row, 0], texts[row, 1], at = at, after, after
-    return out[:at], texts
+        else:
+            after = copy(buffer, start, end, out, at) if _is_prose(buffer, start, end) else REFUSED
+        if after != REFUSED:
+            texts[row, 0], texts[row, 1], at = at, after, after
+    return out[:at], texts, is_json
+
+
+@step
+def _is_prose(text: Array, start: int, end: int) -> bool:
+    """Several words, with no control character, and nothing that could be a PDF's or GIF's mark."""
+    if not is_ink(text[start]) or _MAY_OPEN_A_FORMAT[text[start]]:
+        return False
+    at = start
+    while at < end and text[at] > _SPACE:
+        at += 1
+    if not has_ink(text, at, end) or (at - start >= 6 and text[start + 3] == ord("8")):
+        return False
+    at = start
+    while 0 <= at < end:
+        if item(text, at) == ord("%") and at + 1 < end and text[at + 1] == ord("P"):
+            return False
+        at = at + 1 if _TYPED[item(text, at)] else past_character(text, at, end)
+    return at == end
 
 
 @step

@@ -3,13 +3,14 @@
 import html
 import re
 import threading
+from functools import lru_cache
 from typing import Any
 
 from lxml import etree
 
 from streamjury.intake.guards import too_deep
 from streamjury.intake.html_text import html_text
-from streamjury.intake.outline import Outline
+from streamjury.intake.outline import mark, outline, value
 
 # Feeds carry HTML as the text of an element.
 _EMBEDDED_HTML = re.compile(r"</(?:p|a|div|span|b|i|em|strong|li|td|h\d|font)>|<(?:br ?/?>|img )")
@@ -44,38 +45,40 @@ def parse_xml(source: bytes | str) -> Any:
 
 
 def xml_text(root: Any, depth: int) -> str:
-    outline = Outline()
+    pieces: list[str] = []
     subset = root.getroottree().docinfo.internalDTD
     entities = {each.name: each.content or "" for each in subset.iterentities()} if subset else {}
-    _write(root, outline, entities, 0, depth)
-    return outline.text()
+    _write(root, pieces, entities, depth, depth)
+    return outline(pieces)
 
 
 def _write(
-    element: Any, outline: Outline, entities: dict[str, str], level: int, depth: int
+    element: Any, pieces: list[str], entities: dict[str, str], room: int, depth: int
 ) -> None:
-    if level >= depth:
+    if not room:
         raise too_deep(depth)
-    outline.name(_local(element.tag))
+    pieces.append(_local_mark(element.tag))
     run = [element.text or ""]
     for child in element:
         if child.tag is etree.Entity:
             # One that is declared in a DTD elsewhere is nearly always HTML's, such as &eacute;.
-            run.append(html.unescape(entities.get(child.name, child.text)))
+            run += html.unescape(entities.get(child.name, child.text)), child.tail or ""
         else:
-            _write_text("".join(run), outline)
-            _write(child, outline, entities, level + 1, depth)
-            run.clear()
-        run.append(child.tail or "")
-    _write_text("".join(run), outline)
-    for name, value in element.items():
-        outline.name(_local(name))
-        outline.value(value)
+            _write_text("".join(run), pieces)
+            _write(child, pieces, entities, room - 1, depth)
+            run = [child.tail or ""]
+    _write_text("".join(run), pieces)
+    for name, text in element.items():
+        pieces += _local_mark(name), value(text)
 
 
-def _write_text(text: str, outline: Outline) -> None:
-    outline.value(html_text(text) if "<" in text and _EMBEDDED_HTML.search(text) else text)
+def _write_text(text: str, pieces: list[str]) -> None:
+    if text and not text.isspace():
+        pieces.append(
+            value(html_text(text) if "<" in text and _EMBEDDED_HTML.search(text) else text)
+        )
 
 
-def _local(name: str) -> str:
-    return name.rpartition("}")[2]
+@lru_cache(maxsize=4096)
+def _local_mark(name: str) -> str:
+    return mark(name.rpartition("}")[2])

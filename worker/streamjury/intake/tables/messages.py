@@ -1,7 +1,6 @@
 """A file as the messages that a worker would get."""
 
 import json
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,20 +11,22 @@ import orjson
 
 from streamjury.errors import DataError
 from streamjury.intake import Fields, open_reader
+from streamjury.intake.columns import Numbered
 from streamjury.intake.envelopes import VERSION_FIELD
 from streamjury.intake.json_values import whole_characters
-from streamjury.intake.lines import STANDARD_INPUT, read_lines
+from streamjury.intake.lines import read_blocks
 from streamjury.intake.readings import Kind, RawMessage, Refusal, Source
 from streamjury.intake.tables import Columns, Rows, read_table
 from streamjury.intake.tables.columns import choose, likely, positions, required
 from streamjury.intake.tables.folders import read_document
 from streamjury.intake.tables.formats import format_of, has_a_header, is_pipe
 from streamjury.intake.tables.records import from_records, json_rows, parsed
-from streamjury.intake.tables.rows import BATCH_ROWS, in_batches
+from streamjury.intake.tables.rows import in_batches
+from streamjury.packed import Packed
 
 
 class Batch(NamedTuple):
-    values: Sequence[bytes]
+    values: Packed
     sources: Sequence[Source]
     fields: Fields  # where those values hold their texts
     rows: Callable[[], Rows]  # the same as a table, for writing them back
@@ -35,10 +36,11 @@ def tweets_in(path: Path, fields: Fields, columns: Columns) -> Iterator[Batch]:
     """JSON and plain lines go to intake as they are, so each gets the worker's own outcome."""
     match format_of(path, columns):
         case "lines":
-            return _as_they_are(path, read_lines(path), fields, columns)
+            return _as_they_are(path, read_blocks(path), fields, columns)
         case "json":
             values = (json.dumps(row).encode() for row in json_rows(path, columns))
-            return _as_they_are(path, enumerate(values, 1), fields, columns)
+            blocks = ((n, Packed.of(some)) for n, some in in_batches(enumerate(values, 1), len))
+            return _as_they_are(path, blocks, fields, columns)
     return rows_in("tweets", path, fields, columns)
 
 
@@ -60,7 +62,9 @@ def documents_in(paths: Iterable[Path], fields: Fields) -> Iterator[Batch]:
     named = ((whole_characters(str(path)), read_document(path)) for path in paths)
     for names, values in in_batches(named, len):
         sources: list[Any] = [{"file": name} for name in names]
-        yield Batch(values, sources, fields, partial(from_records, sources, names, "row"))
+        yield Batch(
+            Packed.of(values), sources, fields, partial(from_records, sources, names, "row")
+        )
 
 
 def _column_for_each_key(
@@ -73,20 +77,17 @@ def _column_for_each_key(
     return names | {own.text: choose(path, rows.names, "text", columns.text)}
 
 
-def _as_json(cells: dict[str, list[str]]) -> list[bytes]:
+def _as_json(cells: dict[str, list[str]]) -> Packed:
     """Filling in a template takes half the time of making a dict for each row."""
     fields = (orjson.dumps(key).replace(b"%", b"%%") + b":%b" for key in cells)
     rows = zip(*(map(orjson.dumps, column) for column in cells.values()), strict=True)
-    return list(map((b"{%b}" % b",".join(fields)).__mod__, rows))
+    return Packed.of(map((b"{%b}" % b",".join(fields)).__mod__, rows))
 
 
 def _as_they_are(
-    path: Path, numbered: Iterable[tuple[int, bytes]], fields: Fields, columns: Columns
+    path: Path, blocks: Iterable[tuple[Any, Packed]], fields: Fields, columns: Columns
 ) -> Iterator[Batch]:
-    typed = path == STANDARD_INPUT and sys.stdin.isatty()
-    for count, (numbers, values) in enumerate(
-        in_batches(numbered, len, 1 if typed else BATCH_ROWS)
-    ):
+    for count, (numbers, values) in enumerate(blocks):
         if count == 0 and is_pipe(path):
             _refuse_a_table(path, values[0], columns)
         if count == 0 and len(values) > 1 and not columns.text:
@@ -102,7 +103,7 @@ def _refuse_a_table(path: Path, line: bytes, columns: Columns) -> None:
         raise DataError(f"{path} looks like a table, which cannot be piped; give its file's name")
 
 
-def _with_the_text_found(fields: Fields, values: list[bytes]) -> Fields:
+def _with_the_text_found(fields: Fields, values: Sequence[bytes]) -> Fields:
     """Where row after row has no text that the worker would find, a likely name stands in."""
     readings = open_reader("tweets").read(list(map(RawMessage, values)))
     if not all(isinstance(it, Refusal) and it.reason == "no_text" for it in readings):
@@ -116,9 +117,8 @@ def _as_rows(numbers: Sequence[int], values: Sequence[bytes], text: str) -> Rows
         found if isinstance(found, dict) else {text: found if isinstance(found, str) else value}
         for value, found in zip(values, map(parsed, values), strict=True)
     ]
-    return from_records(records, numbers, "line")
+    return from_records(records, list(map(int, numbers)), "line")
 
 
-def _sources(path: Path, numbers: Iterable[int]) -> list[Source]:
-    name = whole_characters(str(path))
-    return [{"file": name, "line": number} for number in numbers]
+def _sources(path: Path, numbers: Any) -> Numbered:
+    return Numbered.at({"file": whole_characters(str(path))}, "line", numbers)

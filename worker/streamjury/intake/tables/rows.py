@@ -61,14 +61,14 @@ def as_text(value: Any) -> str:
 
 
 def in_batches(
-    numbered: Iterable[tuple[Any, Item]], size_of: Callable[[Item], int], most: int = BATCH_ROWS
+    numbered: Iterable[tuple[Any, Item]], size_of: Callable[[Item], int]
 ) -> Iterator[tuple[list[Any], list[Item]]]:
     numbers, items, size = [], [], 0
     for number, item in numbered:
         numbers.append(number)
         items.append(item)
         size += size_of(item)
-        if len(items) == most or size > BATCH_BYTES:
+        if len(items) == BATCH_ROWS or size > BATCH_BYTES:
             yield numbers, items
             numbers, items, size = [], [], 0
     if items:
