@@ -1,4 +1,5 @@
 import os
+import pickle
 import re
 from pathlib import Path
 
@@ -6,9 +7,19 @@ import pytest
 
 from streamjury.errors import SettingsError
 from streamjury.intake import Fields, Limits
-from streamjury.settings import PREFIX, Pipeline, Settings, load_settings, unknown_variables
+from streamjury.settings import (
+    PREFIX,
+    Pipeline,
+    Registry,
+    Sasl,
+    Settings,
+    Tls,
+    load_settings,
+    unknown_variables,
+)
 
-MANUAL = (Path(__file__).parents[2] / "docs/worker.md").read_text()
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = (DOCS / "worker.md").read_text()
 
 
 @pytest.fixture
@@ -69,6 +80,12 @@ def test_a_variable_alone_keeps_both_default_pipelines(load):
         ("[pipelines.reviews]", "pipelines.reviews.kind"),
         ("[pipelines.tweets]\noutput = 'tweets.raw'", "tweets.raw is named twice"),
         ("[pipelines.tweets]\ninput = 'a b'", "pipelines.tweets.input"),
+        ("[pipelines.tweets]\nreview = 'a'\nfeedback = 'a'", "a is named twice"),
+        ("[pipelines.tweets]\noutput_format = 'avro'", "set registry.url"),
+        ("sasl = {mechanism = 'PLAIN', username = 'a'}", "PLAIN needs username, and password"),
+        ("sasl = {mechanism = 'OAUTHBEARER'}", "one of token, token_file and token_url"),
+        ("tls.ca_file = 'missing.pem'", "tls.ca_file"),
+        ("registry = {url = 'http://a', username = 'a', password = 'b'}", "in clear"),
         ("pipelines = 3", "Setting pipelines"),
         ('brokers = "kafka://a:1"', "write host:port"),
         ("brokers = ", "Cannot read the settings"),
@@ -84,6 +101,51 @@ def test_a_wrong_variable_is_named(load):
     assert unknown_variables() == ["STREAMJURY_BROKER"]
     with pytest.raises(SettingsError, match=r"no setting pipelines\.tweets\.modle"):
         load("", {"PIPELINES__TWEETS__MODLE": "x"})
+
+
+def test_secrets_come_from_variables_or_files_and_are_never_shown(load, tmp_path):
+    (tmp_path / "secret").write_bytes(b" from a file, s3cret \r\n")
+    variables = {
+        "TOKEN_FILE": str(tmp_path / "secret"),
+        "SASL__MECHANISM": "PLAIN",
+        "SASL__USERNAME": "007",
+        "SASL__PASSWORD": '["s3cret"]',
+        "REGISTRY__PASSWORD_FILE": str(tmp_path / "secret"),
+    }
+    settings = load("registry = {url = 'https://a', username = 'ana'}", variables)
+    secrets = settings.token, settings.registry.password, settings.sasl.password
+    expected = [" from a file, s3cret "] * 2 + ['["s3cret"]']
+    assert [secret.get_secret_value() for secret in secrets] == expected
+    assert "s3cret" not in f"{settings} {settings!r} {settings.model_dump_json()}"
+    assert pickle.loads(pickle.dumps(settings)) == settings and not unknown_variables()
+    assert settings.uses_tls and settings.sasl.username == "007"
+
+
+@pytest.mark.parametrize(
+    ("toml", "said"),
+    [
+        ("token = 's3cret'", "Setting token"),
+        ("token_file = 's3cret'", "cannot read token_file"),
+        ("token = 's3cret'\ntoken_file = 'a'", "not both"),
+        ("sasl = {mechanism = 'plane', password = 's3cret'}", "sasl.mechanism"),
+        ("sasl = {mechanism = 'PLAIN', pasword = 's3cret'}", "no setting sasl.pasword"),
+        ("registry.url = 'https://ana:s3cret@a'", "a URL is shown in logs"),
+        ("brokers = 'ana:s3cret@a:1'", "write host:port"),
+        ("token = s3cret", "Cannot read the settings"),
+    ],
+)
+def test_a_wrong_secret_is_not_quoted(load, toml, said):
+    with pytest.raises(SettingsError, match=said) as fault:
+        load(toml)
+    assert "s3cret" not in str(fault.value)
+
+
+@pytest.mark.parametrize(
+    ("page", "table"), [("security", Tls), ("security", Sasl), ("schema-registry", Registry)]
+)
+def test_the_manual_has_every_key_of_security(page, table):
+    manual = (DOCS / f"{page}.md").read_text()
+    assert [name for name in table.model_fields if f"`{name}`" not in manual] == []
 
 
 def test_the_manual_has_every_setting_and_its_examples_load(load):

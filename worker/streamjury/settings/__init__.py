@@ -3,6 +3,7 @@
 from streamjury.settings.loading import PREFIX, default_settings, load_settings, unknown_variables
 from streamjury.settings.pipeline import Delivery, Pipeline, check_name
 from streamjury.settings.security import Certificates, Registry, Sasl, Tls, reveal
+from streamjury.settings.table import read_secret
 from streamjury.settings.worker import DEFAULT_PIPELINES, Settings
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "check_name",
     "default_settings",
     "load_settings",
+    "read_secret",
     "reveal",
     "unknown_variables",
 ]

@@ -26,6 +26,7 @@ class Settings(Table):
     metrics_port: int = Field(9464, ge=0, le=65535)
     token: SecretStr | None = Field(None, min_length=16)
     token_file: Path | None = None
+    requests_per_second: int = Field(5000, gt=0)
     workers: int = Field(1, gt=0)
     delivery: Delivery = "at-least-once"
     log_level: Literal["debug", "info", "warning", "error"] = "info"
@@ -55,7 +56,7 @@ class Settings(Table):
     def _addresses(cls, brokers: str) -> str:
         addresses = [address.strip() for address in brokers.split(",")]
         for host, _, port in (address.rpartition(":") for address in addresses):
-            if not (host and "/" not in host and port.isdecimal() and int(port) < 65536):
+            if not (host and not set(host) & set("/@") and port.isdecimal() and int(port) < 65536):
                 raise ValueError("write host:port, with commas between several")
         return ",".join(addresses)
 

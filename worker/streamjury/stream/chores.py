@@ -4,13 +4,16 @@ import asyncio
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from contextlib import asynccontextmanager
+from typing import Any
 
 from aiokafka import AIOKafkaProducer
 from aiokafka.errors import KafkaError, MessageSizeTooLargeError
+from aiokafka.structs import RecordMetadata
 
 from streamjury.settings import Settings
 from streamjury.stream.batch import Record
-from streamjury.stream.connection import BrokerError, client_options, close, describe, plain_errors
+from streamjury.stream.broker_errors import BrokerError, refusal
+from streamjury.stream.connection import client_options, close, plain_errors
 from streamjury.stream.fetching import RunConsumer
 from streamjury.stream.topics import prepare_topic, wait_for_topic
 
@@ -19,10 +22,10 @@ PATIENCE_SECONDS = 60
 
 
 @asynccontextmanager
-async def open_producer(settings: Settings) -> AsyncIterator[AIOKafkaProducer]:
+async def open_producer(settings: Settings, **options: Any) -> AsyncIterator[AIOKafkaProducer]:
     # The broker has the last word on size.
     producer = AIOKafkaProducer(
-        **client_options(settings), enable_idempotence=True, max_request_size=2**31 - 1
+        **client_options(settings), enable_idempotence=True, max_request_size=2**31 - 1, **options
     )
     async with plain_errors(settings, "send"):
         try:
@@ -43,27 +46,31 @@ async def send(settings: Settings, topic: str, messages: Iterable[tuple[str, byt
                 receipts.append((name, await producer.send(topic, value)))
                 count += 1
                 while receipts and (receipts[0][1].done() or len(receipts) > UNACKNOWLEDGED):
-                    await _confirm(topic, *receipts.popleft())
+                    await confirm(topic, *receipts.popleft())
             while receipts:
-                await _confirm(topic, *receipts.popleft())
+                await confirm(topic, *receipts.popleft())
         finally:
-            # After a first fault the others say nothing new.
-            for _, receipt in receipts:
-                if not receipt.cancel():
-                    receipt.exception()
+            discard(receipt for _, receipt in receipts)
     return count
 
 
-async def _confirm(topic: str, name: str, receipt: asyncio.Future) -> None:
+async def confirm(topic: str, name: str, receipt: asyncio.Future) -> RecordMetadata:
     try:
-        await asyncio.wait_for(receipt, PATIENCE_SECONDS)
+        return await asyncio.wait_for(receipt, PATIENCE_SECONDS)
     except MessageSizeTooLargeError:
         raise BrokerError(
             f"{name} is too large for {topic}. Raise the topic's max.message.bytes, "
             "or send an envelope that refers to the file."
         ) from None
     except KafkaError as error:
-        raise BrokerError(f"{topic} refused {name}: {describe(error)}.") from None
+        raise refusal(f"{topic} refused {name}", error) from None
+
+
+def discard(receipts: Iterable[asyncio.Future]) -> None:
+    """After a first fault the others say nothing new."""
+    for receipt in receipts:
+        if not (receipt.cancel() or receipt.cancelled()):
+            receipt.exception()
 
 
 async def follow(
@@ -81,6 +88,6 @@ async def follow(
             consumer.subscribe([topic])
             while True:
                 for runs in (await consumer.getmany(timeout_ms=1000, max_records=1)).values():
-                    yield runs[0].records
+                    yield list(runs[0].records)
         finally:
             await close(consumer.stop)

@@ -17,7 +17,8 @@ from aiokafka.errors import (
 from aiokafka.protocol.metadata import MetadataRequest
 
 from streamjury.settings import Pipeline, Settings
-from streamjury.stream.connection import BrokerError, client_options, plain_errors
+from streamjury.stream.broker_errors import BrokerError
+from streamjury.stream.connection import client_options, plain_errors
 
 log = logging.getLogger(__name__)
 
