@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from rich.console import Console
 
 from stream.apache_kafka import free_port
-from stream.harness import STREAMJURY, command, environment, until
+from stream.harness import STREAMJURY, command, environment, tweet, until
 from streamjury.settings import Settings
 from streamjury.stream.demo.view import View
 
@@ -64,7 +64,7 @@ def test_broker_run_send_and_tail_work_together_with_no_configuration(tmp_path):
 
 def test_send_splits_json_lines_only_and_tail_prints_a_line_for_each(rig, tmp_path):
     (tmp_path / "a.jsonl").write_bytes(b'\xef\xbb\xbf{"n": 1}\r\n\n{"n": 2}')
-    (tmp_path / "b.jsonl.gz").write_bytes(gzip.compress('{"n": "é"}\n'.encode()))
+    (tmp_path / "b.NDJSON.gz").write_bytes(gzip.compress('{"n": "é"}\n'.encode()))
     (tmp_path / "c.txt").write_bytes(b"two\nlines \x1b[2J \xff")
     topic, at = rig.pipeline(create=False).input.name, ["--brokers", rig.address]
     sent = command("send", topic, *sorted(tmp_path.glob("?.*")), *at)
@@ -94,9 +94,33 @@ def test_send_names_a_file_that_is_too_large(kafka, tmp_path):
     assert ended.stderr.startswith(f"streamjury: {tmp_path}/large.pdf is too large for {topic}.")
 
 
+def test_a_name_that_no_topic_can_have_is_refused_before_connecting():
+    for words in (["send", "a b", __file__], ["tail", ".."], ["relabel", "tweets", "--output", ""]):
+        ended = command(*words, "--brokers", f"127.0.0.1:{free_port()}")
+        assert ended.returncode == 2 and "a name is 1 to 249" in ended.stderr
+
+
+def test_the_worker_reads_batches_of_every_compression(kafka):
+    pipeline, codecs = kafka.pipeline(create=False), ["gzip", "snappy", "lz4", "zstd"]
+    # A batch of 300 fits this only if it is compressed.
+    pipeline.input.create(max_message_bytes=50_000)
+    sent = []
+    for partition, codec in enumerate(codecs):
+        producer = pipeline.input.producer(**{"compression.type": codec, "linger.ms": 500})
+        for number in range(300):
+            sent.append(f"{codec}-{number}")
+            value = tweet(sent[-1], padding="the same again " * 20)
+            producer.produce(pipeline.input.name, value, sent[-1], partition, headers={"a": "b"})
+        assert producer.flush(60) == 0
+    kafka.worker(pipeline)
+    verdicts = pipeline.output.wait_for(len(sent))
+    assert sorted(it.key().decode() for it in verdicts) == sorted(sent)
+    assert all(json.loads(it.value())["id"] == it.key().decode() for it in verdicts)
+
+
 def test_an_unreachable_broker_is_one_line():
     address = f"127.0.0.1:{free_port()}"
-    for words in (["send", "tweets.raw", __file__], ["tail", "tweets.labeled"]):
+    for words in (["send", "tweets.raw", __file__], ["tail", "tweets.labeled"], ["lag"]):
         ended = command(*words, "--brokers", address)
         [line] = ended.stderr.splitlines()
         assert ended.returncode == 1 and f"Cannot reach Kafka at {address}" in line

@@ -1,2 +1,50 @@
-def relabel() -> None:
-    raise NotImplementedError
+from typing import Annotated
+
+import typer
+
+from streamjury.cli.kafka_options import Brokers, Config, Since, counted, topic_name
+
+
+def relabel(
+    pipeline: Annotated[str, typer.Argument(help="Such as tweets or documents.")],
+    since: Since = None,
+    model: Annotated[
+        str | None,
+        typer.Option(help="A model folder or a starter's name.", show_default="the pipeline's"),
+    ] = None,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            callback=topic_name, help="The topic for the verdicts.", show_default="the pipeline's"
+        ),
+    ] = None,
+    brokers: Brokers = None,
+    config: Config = None,
+) -> None:
+    """Label a pipeline's input again, up to its present end. Its workers are not disturbed."""
+    import asyncio
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from streamjury.observe.logs import start_logging
+    from streamjury.settings import load_settings
+    from streamjury.stream import relabel as job
+
+    start_logging()
+    settings = load_settings(config, brokers=brokers).only([pipeline])
+    chosen = job.pipeline_for(settings.pipelines[pipeline], model, output)
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task(chosen.input, total=None)
+
+        def show(done: int, total: int) -> None:
+            progress.update(task, completed=done, total=total)
+
+        tally = asyncio.run(job.relabel(settings, chosen, since, show))
+    typer.echo(
+        f"Wrote {counted(tally.labels.total(), 'verdict')} to {chosen.output} and "
+        f"{counted(tally.reasons.total(), 'dead letter')} to {chosen.dead_letters}, "
+        f"and skipped {counted(tally.notices.total(), 'notice')}.",
+        err=True,
+    )

@@ -4,17 +4,17 @@ from typing import Annotated
 
 import typer
 
-from streamjury.cli.kafka_options import Brokers, Config
+from streamjury.cli.kafka_options import Brokers, Config, Topic, counted
 from streamjury.intake.lines import read_lines
 
 
 def send(
-    topic: Annotated[str, typer.Argument(help="Such as tweets.raw or documents.raw.")],
+    topic: Topic,
     files: Annotated[list[Path], typer.Argument(exists=True, dir_okay=False)],
     brokers: Brokers = None,
     config: Config = None,
 ) -> None:
-    """Send each line of a .jsonl or .jsonl.gz file as a message, and any other file whole."""
+    """Send each line of a .jsonl or .ndjson file (or .gz of one), and any other file whole."""
     import asyncio
 
     from streamjury.observe.logs import start_logging
@@ -24,11 +24,11 @@ def send(
     start_logging()
     messages = (message for file in files for message in _messages(file))
     count = asyncio.run(chores.send(load_settings(config, brokers=brokers), topic, messages))
-    typer.echo(f"Sent {count:,} message{'s' * (count != 1)} to {topic}.", err=True)
+    typer.echo(f"Sent {counted(count, 'message')} to {topic}.", err=True)
 
 
 def _messages(file: Path) -> Iterator[tuple[str, bytes]]:
-    if file.name.lower().endswith((".jsonl", ".jsonl.gz")):
+    if file.name.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson")):
         yield from ((f"line {number} of {file}", line) for number, line in read_lines(file))
     else:
         yield str(file), file.read_bytes()

@@ -3,11 +3,11 @@ from typing import Annotated
 
 import typer
 
-from streamjury.cli.kafka_options import Brokers, Config
+from streamjury.cli.kafka_options import Brokers, Config, Topic
 
 
 def tail(
-    topic: Annotated[str, typer.Argument(help="Such as tweets.labeled or documents.dead.")],
+    topic: Topic,
     count: Annotated[int | None, typer.Option(min=1, help="End after this many.")] = None,
     from_beginning: Annotated[
         bool, typer.Option("--from-beginning", help="Start at the oldest message.")
@@ -23,15 +23,17 @@ def tail(
     from streamjury.observe.terminal import one_line
     from streamjury.settings import load_settings
     from streamjury.stream.chores import follow
+    from streamjury.stream.framing import open_decoder
 
     start_logging()
     settings = load_settings(config, brokers=brokers)
+    readable = open_decoder(settings)
 
     async def show(left: int) -> None:
         async with aclosing(follow(settings, topic, from_beginning=from_beginning)) as arrivals:
             async for records in arrivals:
                 for record in records[:left]:
-                    value = b"null" if record.value is None else record.value
+                    value = b"null" if record.value is None else readable(record.value)
                     line = one_line(value.decode(errors="backslashreplace"))
                     sys.stdout.buffer.write(f"{line}\n".encode())
                 sys.stdout.buffer.flush()

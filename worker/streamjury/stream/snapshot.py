@@ -97,5 +97,5 @@ async def open_snapshot(
 def _before(run: Run, end: int) -> Run:
     if run.end <= end:
         return run
-    count = sum(record.offset < end for record in run.records)
+    count = int(run.records.offsets.searchsorted(end))
     return run.split(count)[0] if count < run.size else run

@@ -1,0 +1,1 @@
+"""Dead letters, read back: what they are, and sending each message to its input again."""
