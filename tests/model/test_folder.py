@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import streamjury
+from small_models import edit_manifest
 from streamjury.bundle import contents
 from streamjury.bundle.folder import STARTERS
 
@@ -12,12 +13,6 @@ from streamjury.bundle.folder import STARTERS
 @pytest.fixture
 def folder(tmp_path):
     return Path(shutil.copytree(STARTERS / "sentiment-es", tmp_path / "model"))
-
-
-def edit_manifest(folder, change):
-    manifest = json.loads((folder / "manifest.json").read_text())
-    change(manifest)
-    (folder / "manifest.json").write_text(json.dumps(manifest))
 
 
 def test_a_copy_has_the_same_id_however_its_manifest_is_laid_out(folder):

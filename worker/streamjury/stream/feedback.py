@@ -80,10 +80,13 @@ class Feedback:
             return "repeated"
         router = self._models.router
         model = router.languages.get(correction.lang or "", router.default)
-        if not any(correction.label in live.labels for live in router.models):
+        known = [label for live in router.models for label in live.labels]
+        spellings = {label.casefold(): label for label in known}
+        label = correction.label
+        if label not in known and not (label := spellings.get(label.casefold(), "")):
             return "unmatched"
         predicted = correction.predicted or model.classify([correction.text or ""])[0].label
-        return "right" if predicted == correction.label else "wrong"
+        return "right" if predicted == label else "wrong"
 
     def _is_repeated(self, correction: Correction) -> bool:
         """A sheet is often sent again once more of it is labelled."""

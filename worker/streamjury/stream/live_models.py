@@ -36,7 +36,7 @@ class LiveModels:
 
     def _route(self) -> Router:
         pipeline = self._pipeline
-        return Router.load(pipeline.kind, pipeline.model, pipeline.languages)
+        return Router.load(pipeline.kind, pipeline.model, pipeline.languages, self._model)
 
     def _model(self, kind: Kind, name: str) -> Model:
         if name not in self._following:

@@ -9,6 +9,7 @@ from streamjury.ensemble.drift import by_signal, new_tally
 from streamjury.errors import ModelError
 from streamjury.intake.readings import Kind
 from streamjury.model import Model, load
+from streamjury.router import ready
 
 _PROBES = ["What a great day! :) #sun", "not good", "", "Ñandú 你好 🙂 https://example.org 3.5"]
 
@@ -16,7 +17,7 @@ _PROBES = ["What a great day! :) #sun", "not good", "", "Ñandú 你好 🙂 htt
 def checked(name: str | Path, kind: Kind | None = None) -> Model:
     """The model, once it has shown that it can do all that a worker asks of it."""
     try:
-        model = load(name)
+        model = ready(kind, name) if kind else load(name)
         model.warm_up()
         sums = model.judge(_PROBES).probabilities.sum(1)
         usual = {signal: len(it) for signal, it in (model.training.get("usual") or {}).items()}
@@ -30,6 +31,4 @@ def checked(name: str | Path, kind: Kind | None = None) -> Model:
     expected = {signal: len(it) for signal, it in by_signal(new_tally(len(model.labels))).items()}
     if usual and usual != expected:
         raise damaged(Path(name), "its baseline for drift does not fit its labels")
-    if kind and model.kind != kind:
-        raise ModelError(f"{name} labels {model.kind}; name a model for {kind}")
     return model

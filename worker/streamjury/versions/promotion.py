@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from streamjury.bundle.folder import MANIFEST, locate, named, versions
+from streamjury.bundle.folder import MANIFEST, check_replaceable, locate, named, versions
 from streamjury.bundle.history import Promotion, changing, promotions
 from streamjury.errors import ModelError
 from streamjury.model import Model, load
@@ -48,6 +48,21 @@ def roll_back(folder: Path) -> Change:
             raise ModelError(f"{folder} has no earlier promotion to go back to; promote a version")
         history.pop()
         return Change(history[-1].version, checked(folder / history[-1].version), _live(folder))
+
+
+def succession(folder: Path, version: str | None) -> tuple[Promotion, Path]:
+    """The live promotion, and a place for a new version, which is named for the time by default."""
+    locate(folder)
+    if not (history := promotions(folder)):
+        raise ModelError(
+            f"{folder} is one model; start a folder of versions with: "
+            f"streamjury models promote NEW_FOLDER {folder}"
+        )
+    name = version or f"{datetime.now(UTC):%Y%m%d-%H%M%S}"
+    if name.startswith(".") or "/" in name or (folder / name).exists():
+        raise ModelError(f"{name} cannot be a new version in {folder}; give a plain, unused name")
+    check_replaceable(folder / name)
+    return history[-1], folder / name
 
 
 def _source(folder: Path, version: str) -> Path:
