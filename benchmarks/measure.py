@@ -1,5 +1,6 @@
 """One turn of one contestant, on topics of its own."""
 
+import os
 import subprocess
 import time
 from collections.abc import Iterator
@@ -13,10 +14,13 @@ import psutil
 from confluent_kafka import OFFSET_BEGINNING, Consumer, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient, NewTopic
 
+# A contestant has one core to itself. The broker and the clock have the others.
+*OTHER_CORES, _CORE = sorted(os.sched_getaffinity(0))
+ON_ITS_CORE = ["taskset", "--cpu-list", str(_CORE)]
 PARTITIONS = 4
 WARM_UP_SHARE = 0.15
 PACED_RATE = 1000
-PACED_SECONDS = 2
+PACED_SECONDS = 3
 TICKS_A_SECOND = 200
 PATIENCE_SECONDS = 300
 FIELDS = {"id", "label", "confidence", "scores", "model", "source"}
@@ -55,7 +59,9 @@ class Turn:
         self._producer.flush()
         with (
             closing(self._consumer),
-            subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as child,
+            subprocess.Popen(
+                [*ON_ITS_CORE, *command], cwd=folder, stdout=subprocess.DEVNULL
+            ) as child,
         ):
             try:
                 self._process, self._peak = psutil.Process(child.pid), 0

@@ -1,4 +1,4 @@
-"""The peers' models. As a script: `models.py tweets|json|xml TRAIN.jsonl.gz MODEL` trains one."""
+"""The peers' models. As a script: `models.py FORM TRAIN.jsonl.gz MODEL` trains one."""
 
 import gzip
 import pickle
@@ -19,7 +19,9 @@ class FastText:
         self._labels = {label: label.removeprefix("__label__") for label in self._model.labels}
 
     def verdicts(self, values, sources):
-        tweets = [orjson.loads(value) for value in values]
+        return self.parsed_verdicts([orjson.loads(value) for value in values], sources)
+
+    def parsed_verdicts(self, tweets, sources):
         found = self._model.predict([clean(tweet["text"]) for tweet in tweets], k=-1)
         return [
             self._verdict(tweet, labels, scores, source)
@@ -34,7 +36,7 @@ class FastText:
         names, scores = self._labels, scores.tolist()
         return orjson.dumps(
             {
-                "id": tweet["id"],
+                "id": str(tweet["id"]),
                 "label": names[labels[0]],
                 "confidence": scores[0],
                 "scores": {names[label]: scores[at] for at, label in enumerate(labels)},
@@ -64,12 +66,14 @@ class Svm:
         self._weights, self._bias = svm.coef_.T.copy(), svm.intercept_
         self._labels = svm.classes_.tolist()
 
-    def verdicts(self, values, sources):
+    def scores(self, values):
         from scipy.special import softmax
 
         features = self._tfidf.transform(map(extractor(self._form), values))
-        scores = softmax(features @ self._weights + self._bias, axis=1)
-        labels = self._labels
+        return softmax(features @ self._weights + self._bias, axis=1)
+
+    def verdicts(self, values, sources):
+        scores, labels = self.scores(values), self._labels
         return [
             orjson.dumps(
                 {
@@ -111,6 +115,8 @@ def extractor(form):
             return " ".join(map(strings, node))
         return node if isinstance(node, str) else ""
 
+    if form == "text":
+        return bytes.decode
     if form == "json":
         return lambda value: strings(orjson.loads(value))
     return lambda value: " ".join(etree.fromstring(value).itertext())

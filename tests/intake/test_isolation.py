@@ -130,3 +130,11 @@ def test_a_stuck_child_ends_with_a_killed_parent(script):
         wait_until_stuck(child)
         parent.kill()
     assert eventually(lambda: has_ended(child))
+
+
+def test_a_frozen_child_holds_up_a_large_document_only_for_the_time_limit():
+    with watched(seconds=1, processes=1) as (reader, children):
+        reader.read([GOOD])
+        children()[0].suspend()
+        large, after = reader.read([message({"a": "word " * 500_000}), GOOD])
+        assert (large.reason, after.text) == ("timeout", "good")

@@ -1,8 +1,9 @@
 """A trained model: texts in, verdicts out."""
 
+import atexit
+import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
-from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,9 @@ from streamjury.ensemble.doubt import known_shares
 from streamjury.ensemble.evidence import evidence
 from streamjury.ensemble.jury import Hearing
 from streamjury.intake import open_reader
-from streamjury.intake.readings import Content, Refusal
+from streamjury.intake.columns import Messages, Readings
+from streamjury.intake.readings import Reader, Refusal
+from streamjury.packed import Packed
 from streamjury.text.texts import Texts
 from streamjury.text.tokeniser import Tokeniser
 from streamjury.text.tokens import Tokens
@@ -56,12 +59,11 @@ class Model:
                 raise TypeError(f"item {position} is of type {type(item).__name__}, and not a text")
         if self.kind == "tweets":
             return self.judge(items, explain=explain).as_objects()
-        documents = _read_documents(items)
-        judged = self.judge([document.text for document in documents], explain=explain)
-        return [
-            replace(verdict, **document.extras or {})
-            for verdict, document in zip(judged.as_objects(), documents, strict=True)
-        ]
+        readings = _read_documents(items)
+        verdicts = self.judge(readings.texts, explain=explain).as_objects()
+        for row, extras in readings.extras.items():
+            verdicts[row].format, verdicts[row].truncated = extras["format"], "truncated" in extras
+        return verdicts
 
     def judge(self, texts: Sequence[str], *, explain: bool = False) -> Verdicts:
         """The verdicts on texts that intake has already read."""
@@ -111,13 +113,24 @@ class Model:
             }
 
 
-def _read_documents(items: list[Any]) -> list[Content]:
-    with closing(open_reader("documents")) as reader:
-        readings: list[Any] = reader.read_texts(items)
-    for position, reading in enumerate(readings):
+def _read_documents(items: list[Any]) -> Readings:
+    reader = _document_reader(os.getpid())
+    encoded = (it if isinstance(it, bytes) else it.encode(errors="surrogatepass") for it in items)
+    readings = reader.skim(Messages(Packed.of(encoded)))
+    if rows := np.flatnonzero(~readings.texts.present).tolist():
+        readings.fill(rows, reader.read_texts([items[row] for row in rows]))
+    for position, reading in readings.others.items():
         if isinstance(reading, Refusal):
             raise Refusal(reading.reason, f"document {position}: {reading.detail}")
     return readings
+
+
+@cache
+def _document_reader(_process: int) -> Reader:
+    """Kept, so that PDFs that come one at a time do not each start a parser's process."""
+    reader = open_reader("documents")
+    atexit.register(reader.close)
+    return reader
 
 
 def load(model: str | Path) -> Model:

@@ -1,11 +1,14 @@
 """The parent's handle on one process that parses documents."""
 
+import math
 import os
 import signal
+import socket
+import struct
 import subprocess
 import sys
 from contextlib import suppress
-from multiprocessing import Pipe
+from multiprocessing.connection import Connection
 
 from streamjury.intake.options import IntakeOptions
 from streamjury.intake.readings import Content, Refusal, Unavailable
@@ -20,7 +23,13 @@ class Child:
         """Raises `Unavailable`, since a process that does not start is no document's fault."""
         self.documents = 0
         try:
-            self._connection, theirs = Pipe()
+            ours, theirs = socket.socketpair()
+            for end in (ours, theirs):
+                end.setblocking(True)  # whatever default timeout the program has set
+            # Without this, a large document for a frozen process would be written for ever.
+            patience = struct.pack("ll", math.ceil(options.limits.seconds), 0)
+            ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, patience)
+            self._connection = Connection(ours.detach())
             with theirs:
                 self._process = subprocess.Popen(
                     [sys.executable, *_COMMAND, str(theirs.fileno()), str(os.getpid())],
@@ -62,7 +71,7 @@ class Child:
         return self._process.wait()
 
     def _write(self, message: object) -> None:
-        # If the process has ended, `receive` says so.
+        # If the process has ended, `receive` says so; if it is frozen, the pool's deadline does.
         with suppress(OSError):
             self._connection.send(message)
 

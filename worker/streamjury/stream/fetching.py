@@ -72,7 +72,8 @@ def runs(partition: TopicPartition, fetch: PartitionRecords) -> Iterator[Run]:
         stored = fetched.next_batch()
         data = fetched.data[at : at + 12 + int.from_bytes(fetched.data[at + 8 : at + 12])]
         at, end = at + len(data), max(end, stored.next_offset)
-        if not stored.validate_crc():
+        # The embedded broker leaves out the checksum of a transaction's marker.
+        if not (stored.is_control_batch or stored.validate_crc()):
             raise _unreadable(partition, stored, "their checksum is wrong")
         if _is_committed_data(fetch, stored):
             batches.append(_uncompressed(stored, data))

@@ -1,0 +1,133 @@
+"""Time the Python API and the command line beside fastText and a TF-IDF SVM, in turns.
+
+python benchmarks/without_kafka.py DATA
+"""
+
+import argparse
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import orjson
+from ratios import print_head, print_row, spread
+from workloads import OURS, PEERS, PEERS_PYTHON, WORKLOADS, Workload, add_model_options
+
+STARTERS = {"tweets": "sentiment-en", "documents": "topics-gov"}
+CLASSIFY = [sys.executable, "-m", "streamjury", "classify", "tweets"]
+# The workload, the texts in a call, and the texts in a turn.
+CALLS = [
+    ("varied", 2000, 100_000),
+    ("varied", 1, 20_000),
+    ("long", 2000, 20_000),
+    ("json", 500, 10_000),
+    ("json", 1, 2000),
+    ("xml", 500, 10_000),
+    ("text", 500, 5000),
+]
+
+
+class Usage(NamedTuple):
+    cpu: float
+    wall: float
+    megabytes: float
+
+
+def run(command: list, lines: int) -> Usage:
+    with tempfile.TemporaryFile() as output:
+        started = time.perf_counter()
+        _, status, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
+        wall = time.perf_counter() - started
+        output.seek(0)
+        if status or sum(1 for _ in output) != lines:
+            raise SystemExit(f"{command} did not give a line for each tweet.")
+    return Usage(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss * 1024 / 1e6)
+
+
+def in_turns(rounds: int, *jobs) -> list[tuple]:
+    """Each job's results, round by round."""
+    return list(zip(*([job() for job in jobs] for _ in range(rounds)), strict=True))
+
+
+def time_calls(options, folder: Path, workload: Workload, size: int, count: int) -> None:
+    values = [value for _, value in islice(workload.messages(options.data), count)]
+    texts = [
+        orjson.loads(it)["text"] if workload.form == "tweets" else it.decode() for it in values
+    ]
+    (folder / "texts.json").write_bytes(orjson.dumps(texts))
+
+    def seconds(python: str, who: str, model: object) -> float:
+        words = [python, PEERS / "calls.py", who, workload.form, model, folder / "texts.json", size]
+        return float(subprocess.check_output(list(map(str, words))))
+
+    model = workload.our_model(options) or STARTERS[workload.kind]
+    ours, theirs = in_turns(
+        options.rounds,
+        partial(seconds, sys.executable, OURS, model),
+        partial(seconds, PEERS_PYTHON, "peer", workload.peer_model(options.data, folder)),
+    )
+    each = (f"{median(turns) / count * 1e6:.1f} µs" for turns in (ours, theirs))
+    print_row(workload.title, f"{size:,}", *each, spread(theirs, ours))
+
+
+def time_file(options, folder: Path, suffix: str, count: int) -> None:
+    workload, path = WORKLOADS["varied"], folder / f"tweets.{suffix}"
+    values = (value for _, value in islice(workload.messages(options.data), count))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        if suffix == "csv":
+            csv.writer(file).writerow(["id", "text", "lang"])
+            csv.writer(file).writerows(orjson.loads(value).values() for value in values)
+        else:
+            file.writelines(f"{value.decode()}\n" for value in values)
+    model = ["--model", name] if (name := workload.our_model(options)) else []
+    script = [PEERS_PYTHON, PEERS / "script.py", workload.peer_model(options.data, folder), path]
+    ours, theirs = in_turns(
+        options.rounds, partial(run, [*CLASSIFY, *model, path], count), partial(run, script, count)
+    )
+    costs = (
+        f"{median(it.cpu for it in turns):.1f} s, {max(it.megabytes for it in turns):.0f} MB"
+        for turns in (ours, theirs)
+    )
+    ratio = spread((it.cpu for it in theirs), (it.cpu for it in ours))
+    print_row(f"{count:,} tweets, `.{suffix}`", *costs, ratio)
+
+
+def time_start(folder: Path) -> None:
+    (folder / "one.txt").write_text("what a great day\n")
+    first = partial(run, [*CLASSIFY, folder / "one.txt"], 1)
+    first()
+    ours, numba = in_turns(7, first, partial(run, [sys.executable, "-c", "import numba"], 0))
+    walls = [[it.wall for it in turns] for turns in (ours, numba)]
+    print_head("The first verdict", "`classify`", '`python -c "import numba"`', "Times as long")
+    print_row(*(f"{median(wall):.2f} s" for wall in walls), spread(*walls))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("data", type=Path, help="the folder that holds the corpora")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--parts", nargs="+", default=["python", "files", "start"])
+    add_model_options(parser)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        if "python" in options.parts:
+            print_head("From Python", "Texts", "In a call", "Ours, each", "The peer's", "Ratio")
+            for name, size, count in CALLS:
+                time_calls(options, Path(scratch), WORKLOADS[name], size, count)
+        if "files" in options.parts:
+            print_head("On the command line", "File", "`classify`", "The script", "Ratio")
+            for suffix, count in [("jsonl", 10_000), ("jsonl", 1_000_000), ("csv", 1_000_000)]:
+                time_file(options, Path(scratch), suffix, count)
+        if "start" in options.parts:
+            time_start(Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
