@@ -24,6 +24,7 @@ from stream.apache_kafka import apache_kafka, free_port
 PASSWORD = "c0rrect-h0rse=é"
 KEY_PASSWORD = "key-0f-the-client"
 PROTOCOLS = {"TLS": "SSL", "MUTUAL": "SSL", "LOGIN": "SASL_SSL", "CLEAR": "SASL_PLAINTEXT"}
+PROTOCOLS["BRIEF"] = "SASL_SSL"  # where a login lasts three seconds
 MODULES = "org.apache.kafka.common.security"
 
 
@@ -120,6 +121,9 @@ def secured_kafka(certificates):
         "listener.name.login.oauthbearer.sasl.jaas.config": bearer,
         "listener.name.clear.sasl.enabled.mechanisms": "PLAIN",
         "listener.name.clear.plain.sasl.jaas.config": plain,
+        "listener.name.brief.sasl.enabled.mechanisms": "SCRAM-SHA-512",
+        "listener.name.brief.scram-sha-512.sasl.jaas.config": scram,
+        "listener.name.brief.scram-sha-512.connections.max.reauth.ms": 3000,
         "num.network.threads": 1,
     }
     with apache_kafka(settings, listeners=ports) as node:

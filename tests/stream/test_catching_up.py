@@ -12,6 +12,7 @@ from confluent_kafka import Consumer, TopicPartition
 from stream.commands import commands_for, json_lines
 from stream.harness import answers, command, feeding, tweet, until
 from streamjury.cli.kafka_options import milliseconds
+from streamjury.errors import SettingsError
 from streamjury.settings import default_settings
 from streamjury.stream.snapshot import open_snapshot
 from streamjury.stream.topics import find_partitions
@@ -103,8 +104,8 @@ def test_relabel_ends_by_itself_while_messages_keep_coming(embedded, tmp_path):
         count = int(run("relabel", pipeline.name).stderr.split()[1].replace(",", ""))
     ids = [verdict["id"] for verdict in answers(pipeline.output.wait_for(count))]
     assert "first" in ids and len(set(ids)) == len(ids) == count
-    looping = command("relabel", pipeline.name, "--output", pipeline.input.name, *run.flags)
-    assert looping.returncode == 1 and "has another use for" in looping.stderr
+    with pytest.raises(SettingsError, match="has another use for"):
+        run("relabel", pipeline.name, "--output", pipeline.input.name)
 
 
 def test_a_time_is_iso_in_utc_or_an_age():

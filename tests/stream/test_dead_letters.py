@@ -75,7 +75,7 @@ def test_a_replay_is_labelled_once_the_fault_is_mended_and_never_loops(rig, tmp_
     assert len(pipeline.input.wait_for(5)) == 5
 
 
-def test_list_groups_and_filters_and_is_safe_on_a_terminal(embedded, tmp_path):
+def test_list_groups_and_filters_and_is_safe_on_a_terminal(embedded, tmp_path, caplog):
     pipeline = embedded.pipeline()
     run, raw = commands_for(embedded, pipeline, tmp_path), pipeline.input
     assert run("dead-letters", "list").stdout == f"{pipeline.name}: 0 in {pipeline.dead.name}\n"
@@ -91,7 +91,7 @@ def test_list_groups_and_filters_and_is_safe_on_a_terminal(embedded, tmp_path):
         f"    2100-01-01T12:00:00Z  {raw.name}:0:2",
     ]
     assert len(ended.stdout.splitlines()) == 9 and "\\u001b" in ended.stdout
-    assert ended.stdout.replace("\n", "").isprintable() and ended.stderr.endswith(": 3\n")
+    assert ended.stdout.replace("\n", "").isprintable() and caplog.text.endswith(": 3\n")
 
     def counts(*flags):
         found = json_lines(run("dead-letters", "list", "--json", *flags))
@@ -156,6 +156,22 @@ def test_a_replay_that_ends_half_way_is_finished_by_the_next(
     replay = performed(kafka, pipeline, tmp_path)
     assert (replay.sent, replay.passed) == ({"no_text": 15}, {"replayed": 10})
     assert [int(it.value()) for it in pipeline.input.wait_for(25)] == list(range(25))
+
+
+def test_of_two_replays_at_once_the_later_takes_over(kafka, pipeline, tmp_path, monkeypatch):
+    pipeline.dead.send([letter(pipeline.input, n, b"%d" % n) for n in range(5)])
+    later = replay_of(kafka, pipeline, tmp_path)
+
+    async def be_overtaken(producer):
+        monkeypatch.undo()
+        await later.perform()
+        await producer.commit_transaction()
+
+    monkeypatch.setattr(AIOKafkaProducer, "commit_transaction", be_overtaken)
+    with pytest.raises(BrokerError, match="newer producer"):
+        performed(kafka, pipeline, tmp_path)
+    assert later.sent == {"no_text": 5}
+    assert [int(it.value()) for it in pipeline.input.wait_for(5)] == list(range(5))
 
 
 def test_a_copy_that_is_refused_is_named_and_not_recorded(kafka, tmp_path):

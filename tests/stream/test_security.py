@@ -6,14 +6,14 @@ import re
 import socket
 import threading
 import uuid
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pytest
 import uvloop
 
 from stream.apache_kafka import missing_tools
-from stream.harness import Rig, Worker, command, tweet, until
+from stream.harness import Rig, Worker, command, feeding, ids_in, tweet, until
 from stream.secured_kafka import KEY_PASSWORD, PASSWORD, Certificates, secured_kafka, token
 from stream.small_servers import TokenEndpoint, serving
 from streamjury.errors import SettingsError
@@ -207,8 +207,14 @@ class User:
         flags = "--config", self.folder / "user.toml", "--brokers", self.secured.at["LOGIN"]
         return command(*words, *flags, timeout=200)
 
-    def worker(self):
-        return Worker(self.secured.at["LOGIN"], self.folder / uuid.uuid4().hex, self.toml)
+    @contextmanager
+    def worker(self, port="LOGIN"):
+        worker = Worker(self.secured.at[port], self.folder / "worker", self.toml)
+        try:
+            yield worker
+        finally:
+            worker.kill()
+            print(worker.log)
 
 
 @pytest.fixture
@@ -222,8 +228,7 @@ def test_the_acls_in_the_manual_are_enough_and_no_secret_shows(new_user):
     user.allow("run", "creating topics", "exactly once", "dead-letters", "dead-letters replay")
     pipeline = user.pipeline
     pipeline.input.send([tweet(1), "{}"])
-    worker = user.worker()
-    try:
+    with user.worker() as worker:
         worker.wait_until_ready()
         pipeline.output.wait_for(1)
         pipeline.dead.wait_for(1)
@@ -232,9 +237,6 @@ def test_the_acls_in_the_manual_are_enough_and_no_secret_shows(new_user):
         pipeline.dead.wait_for(2)
         shown = worker.get("/metrics")[1] + replayed.stderr
         assert worker.stop() == 0
-    finally:
-        worker.kill()
-        print(worker.log)
     assert PASSWORD[:10] not in shown + worker.log
 
 
@@ -248,7 +250,9 @@ def test_the_acls_in_the_manual_are_enough_and_no_secret_shows(new_user):
 )
 def test_a_missing_permission_ends_the_worker_with_one_line(new_user, lacking, named):
     user = new_user()
-    user.allow("run", "creating topics", but=lacking)
+    user.pipeline.output.create()
+    user.pipeline.dead.create()
+    user.allow("run", but=lacking)
     user.pipeline.input.send([tweet(1)])
     ended = user.command("run", "--metrics-port", 0, "--log-level", "error")
     [line] = ended.stderr.splitlines()
@@ -274,6 +278,19 @@ def test_commands_name_what_is_forbidden_and_do_not_wait_for_it(new_user):
     assert refusal("dead-letters", "replay").startswith("the transactional id streamjury.")
     user.allow("lag")
     assert user.command("lag").returncode == 0
+
+
+def test_a_worker_outlasts_its_logins_and_ends_when_its_password_is_changed(new_user):
+    user = new_user()
+    user.allow("run", "creating topics")
+    with user.worker("BRIEF") as worker:
+        worker.wait_until_ready()
+        with feeding(user.pipeline.input) as sent:
+            until(lambda: len(sent) > 2000, "four seconds of tweets")
+        until(lambda: set(ids_in(user.pipeline.output)) == set(sent), "every verdict")
+        user.secured.set_password(user.name, WRONG)
+        assert worker.process.wait(120) == 1
+    assert f"refused the login of {user.name}" in worker.log.splitlines()[-1]
 
 
 def test_a_wrong_password_ends_the_worker_and_shows_in_no_log(new_user):

@@ -1,7 +1,7 @@
 """How to reach a secured cluster and its Schema Registry."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, FilePath, HttpUrl, SecretStr, model_validator
 
@@ -20,7 +20,7 @@ Url = Annotated[HttpUrl, AfterValidator(_without_login)]
 class Certificates(Table):
     """Whom to trust, and the client's own certificate for mutual TLS. All are PEM files."""
 
-    SECRETS = ("key_password",)
+    SECRETS: ClassVar[tuple[str, ...]] = ("key_password",)
 
     ca_file: FilePath | None = None
     certificate_file: FilePath | None = None

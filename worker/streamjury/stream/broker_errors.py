@@ -46,9 +46,9 @@ def describe(error: BaseException) -> str:
 
 def certificate_fault(error: BaseException | None) -> str | None:
     """Why a server's certificate was not trusted, if that is what lies behind an error."""
-    while error and not isinstance(error, ssl.SSLCertVerificationError):
-        error = error.__cause__ or error.__context__
-    return error.verify_message.rstrip(".") if error else None
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return error.verify_message.rstrip(".")
+    return certificate_fault(error.__cause__ or error.__context__) if error else None
 
 
 def _cause(error: BaseException) -> BaseException:

@@ -29,10 +29,20 @@ async def open_producer(settings: Settings, **options: Any) -> AsyncIterator[AIO
     )
     async with plain_errors(settings, "send"):
         try:
-            await producer.start()
+            await _start(producer)
             yield producer
         finally:
             await close(producer.stop)
+
+
+async def _start(producer: AIOKafkaProducer) -> None:
+    try:
+        await asyncio.wait_for(producer.start(), PATIENCE_SECONDS)
+    except TimeoutError:
+        raise BrokerError(
+            f"Kafka gave the producer no id in {PATIENCE_SECONDS} s. Check that "
+            "transaction.state.log.replication.factor is no more than the number of brokers."
+        ) from None
 
 
 async def send(settings: Settings, topic: str, messages: Iterable[tuple[str, bytes]]) -> int:

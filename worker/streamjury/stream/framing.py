@@ -26,7 +26,7 @@ def open_framing(settings: Settings, pipeline: Pipeline) -> Framing:
     encode = encoder(schemas, pipeline.output) if encoder else None
     try:
         if decode:
-            schemas.check_access(f"{pipeline.input}-value")
+            schemas.check_login(f"{pipeline.input}-value")
         if encode:
             encode.register()
     except RegistryError:

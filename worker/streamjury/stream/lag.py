@@ -31,7 +31,8 @@ async def measure_lag(settings: Settings, pipeline: Pipeline) -> list[Lag]:
             # What lies past the committed offset may be no more than a transaction's marker.
             if first := await topic.first(partition, committed or 0):
                 messages, seconds = end - first.offset, _age(first.timestamp)
-            lags.append(Lag(pipeline.name, *partition, committed, end, messages, seconds))
+            place = pipeline.name, partition.topic, partition.partition
+            lags.append(Lag(*place, committed, end, messages, seconds))
     if not lags:
         log.warning("There is no topic %s yet", pipeline.input)
     return lags

@@ -1,5 +1,6 @@
 """A topic up to the end that it had when it was opened, for the commands that read and then end."""
 
+import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
@@ -10,6 +11,8 @@ from streamjury.stream.batch import Record, Run
 from streamjury.stream.connection import client_options, close, plain_errors
 from streamjury.stream.fetching import RunConsumer
 from streamjury.stream.topics import find_partitions
+
+PATIENCE_SECONDS = 40
 
 Offsets = Mapping[TopicPartition, int]
 
@@ -61,7 +64,7 @@ class Snapshot:
         return {**self.ends, **await find(milliseconds)}
 
     async def committed(self, partition: TopicPartition) -> int | None:
-        return await self._consumer.committed(partition)
+        return await asyncio.wait_for(self._consumer.committed(partition), PATIENCE_SECONDS)
 
     async def _search(self, milliseconds: int) -> Offsets:
         found = await self._consumer.offsets_for_times(dict.fromkeys(self.ends, milliseconds))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any, cast
 
 from confluent_kafka.schema_registry import Schema, SchemaRegistryClient, SchemaRegistryError
 
@@ -44,23 +45,32 @@ class Schemas:
         )
 
     def find(self, id: int) -> Schema:
-        with self.asking(f"read schema {id}"), _unless_missing():
+        with self._asking(f"read schema {id}"), _unless_missing():
             return self.client.get_schema(id)
         raise Refusal("bad_framing", f"The registry has no schema {id}. Check registry.url.")
 
     def register(self, subject: str, schema: Schema) -> int:
         """A schema that is there already needs no permission to write."""
-        with self.asking(f"register the verdict's schema as {subject}"):
+        with self._asking(f"register the verdict's schema as {subject}"):
             with _unless_missing():
-                return self.client.lookup_schema(subject, schema).schema_id
+                return cast(int, self.client.lookup_schema(subject, schema).schema_id)
             return self.client.register_schema(subject, schema)
 
-    def check_access(self, subject: str) -> None:
-        with self.asking(f"read {subject}"), _unless_missing():
+    def fetch_references(self, schema: Schema) -> None:
+        """Into the client's cache, so that a fault in decoding is the value's own."""
+        reference: Any
+        for reference in schema.references or ():
+            with self._asking(f"read {reference.subject}"):
+                found = self.client.get_version(reference.subject, reference.version, deleted=True)
+            self.fetch_references(found.schema)
+
+    def check_login(self, subject: str) -> None:
+        """The subject may be missing or forbidden, since values can name the schemas of others."""
+        with self._asking(f"read {subject}"), _unless_missing(or_status=403):
             self.client.get_versions(subject)
 
     @contextmanager
-    def asking(self, doing: str) -> Iterator[None]:
+    def _asking(self, doing: str) -> Iterator[None]:
         """The registry's own words are left out, since they may quote the request."""
         it = f"The registry at {self._url}"
         try:
@@ -79,9 +89,9 @@ class Schemas:
 
 
 @contextmanager
-def _unless_missing() -> Iterator[None]:
+def _unless_missing(or_status: int | None = None) -> Iterator[None]:
     try:
         yield
     except SchemaRegistryError as error:
-        if error.error_code not in (NO_SUBJECT, NO_SCHEMA):
+        if error.error_code not in (NO_SUBJECT, NO_SCHEMA) and error.http_status_code != or_status:
             raise

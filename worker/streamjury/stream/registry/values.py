@@ -52,15 +52,8 @@ class Decoder:
         if schema.schema_type == "PROTOBUF":
             raise Refusal("bad_framing", f"Schema {id} is Protobuf. Send Avro or JSON Schema.")
         if schema.schema_type != "JSON":
-            self._fetch_references(schema)
+            self._schemas.fetch_references(schema)
         self._kinds[id] = schema.schema_type
-
-    def _fetch_references(self, schema: Schema) -> None:
-        """Into the client's cache, so that a fault in decoding is the value's own."""
-        for reference in schema.references or ():
-            with self._schemas.asking(f"read {reference.subject}"):
-                found = self._schemas.client.get_version(reference.subject, reference.version, True)
-            self._fetch_references(found.schema)
 
 
 class JsonEncoder:
