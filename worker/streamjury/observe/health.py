@@ -1,6 +1,10 @@
 """Whether a pipeline is in touch with Kafka, and whether it is getting anywhere."""
 
 from time import monotonic
+from typing import Literal
+
+Check = Literal["healthz", "readyz"]
+OK = "ok"
 
 
 class Health:
@@ -20,3 +24,8 @@ class Health:
     @property
     def stalled(self) -> bool:
         return self.seconds_since_progress > self._stall_seconds
+
+    def state(self, check: Check) -> str:
+        if check == "healthz":
+            return "stalled" if self.stalled else OK
+        return OK if self.ready else "waiting"

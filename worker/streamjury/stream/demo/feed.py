@@ -11,7 +11,7 @@ from streamjury.stream.chores import open_producer
 from streamjury.stream.demo.samples import Sample, samples
 from streamjury.stream.process import run_process
 from streamjury.stream.topics import prepare_topic
-from streamjury.stream.worker import first_of
+from streamjury.stream.waiting import first_of
 
 # After a longer hold-up the feed goes on at its rate, and sends no burst to make up for it.
 CATCH_UP_SECONDS = 0.1

@@ -1,6 +1,7 @@
 """Start the embedded broker and the real worker, feed them samples, and show the answers."""
 
 import asyncio
+import sys
 from contextlib import AsyncExitStack, aclosing
 
 import orjson
@@ -15,7 +16,8 @@ from streamjury.stream.demo.view import View
 from streamjury.stream.embedded import embedded_broker
 from streamjury.stream.observed import observed
 from streamjury.stream.process import run_process
-from streamjury.stream.worker import Worker, first_of
+from streamjury.stream.waiting import first_of
+from streamjury.stream.worker import Worker
 
 # The embedded broker drops the oldest messages of a long backlog.
 UNANSWERED = 10_000
@@ -38,11 +40,13 @@ class Demo:
         async with AsyncExitStack() as stack:
             try:
                 port = self._settings.metrics_port
-                metrics = await stack.enter_async_context(observed(self.worker, port))
+                listening = await stack.enter_async_context(observed(self.worker, port))
             except SettingsError:
-                metrics = await stack.enter_async_context(observed(self.worker, 0))
+                listening = await stack.enter_async_context(observed(self.worker, 0))
             console = Console()
-            view = View(console, metrics)
+            if not console.is_terminal:
+                print(f"The page is at {listening.address}/", file=sys.stderr)
+            view = View(console, listening.address)
             readers = [
                 self._read(name, topic, view)
                 for name, pipeline in self._settings.pipelines.items()

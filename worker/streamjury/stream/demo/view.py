@@ -18,8 +18,8 @@ RATE_SECONDS = 5
 
 
 class View:
-    def __init__(self, console: Console, metrics: str) -> None:
-        self._console, self._metrics = console, metrics
+    def __init__(self, console: Console, address: str) -> None:
+        self._console, self._address = console, address
         self._latest: dict[str, deque[tuple[str, float, str]]] = defaultdict(
             lambda: deque(maxlen=ROWS)
         )
@@ -50,7 +50,11 @@ class View:
         return Group(
             Text(status if self.answered else "Joining the consumer group…", style="bold"),
             *(self._panel(pipeline) for pipeline in sorted(self._latest, reverse=True)),
-            Text(f"Metrics: {self._metrics}/metrics    Ctrl-C ends the demo", style="dim"),
+            Text.assemble(
+                "Try a text of your own at ",
+                (f"{self._address}/", "bold underline"),
+                ("    Ctrl-C ends the demo", "dim"),
+            ),
         )
 
     def _panel(self, pipeline: str) -> Panel:

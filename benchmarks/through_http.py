@@ -1,0 +1,148 @@
+"""Time POST /classify beside a small aiohttp server around fastText, in turns.
+
+PYTHONPATH=tests python benchmarks/through_http.py DATA
+"""
+
+import argparse
+import asyncio
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
+from statistics import median, quantiles
+from typing import NamedTuple
+
+import aiohttp
+import orjson
+import psutil
+import uvloop
+from measure import FIELDS
+from through_kafka import OURS, PEERS, PEERS_PYTHON
+from workloads import WORKLOADS
+
+from stream.apache_kafka import free_port
+from streamjury.stream.embedded import embedded_broker
+
+
+class Load(NamedTuple):
+    title: str
+    texts: int  # in a request
+    clients: int
+    requests: int
+
+
+class Timing(NamedTuple):
+    per_cpu_second: float
+    per_second: float
+    latencies: list[float]
+
+
+LOADS = (
+    Load("One text, one client", 1, 1, 1500),
+    Load("One text, 32 clients", 1, 32, 4000),
+    Load("100 texts, one client", 100, 1, 300),
+    Load("10,000 texts, one client", 10_000, 1, 6),
+)
+
+
+async def turn(port: int, pid: int, load: Load, bodies: list[bytes]) -> Timing:
+    waiting, replies, latencies = iter(bodies), [], []
+    url, server = f"http://127.0.0.1:{port}/classify", psutil.Process(pid)
+
+    async def client() -> None:
+        for body in waiting:
+            sent = time.perf_counter()
+            async with session.post(url, data=aiohttp.BytesPayload(body)) as reply:
+                replies.append(await reply.read())
+            latencies.append(time.perf_counter() - sent)
+
+    async with aiohttp.ClientSession(raise_for_status=True) as session:
+        cpu, started = sum(server.cpu_times()[:2]), time.perf_counter()
+        await asyncio.gather(*(client() for _ in range(load.clients)))
+        cpu, wall = sum(server.cpu_times()[:2]) - cpu, time.perf_counter() - started
+    for reply in map(orjson.loads, replies):
+        verdicts = reply.get("verdicts", [reply])
+        if len(verdicts) != load.texts or not all(it.keys() >= FIELDS for it in verdicts):
+            raise SystemExit("A reply does not hold one verdict for each text.")
+    done = load.texts * len(bodies)
+    return Timing(done / cpu, done / wall, latencies)
+
+
+def start(stack: ExitStack, command: list[str], port: int) -> tuple[int, int]:
+    process = stack.enter_context(subprocess.Popen(command))
+    stack.callback(process.kill)
+    while not any(it.laddr.port == port for it in psutil.Process(process.pid).net_connections()):
+        if process.poll() is not None:
+            raise SystemExit("A server did not start.")
+        time.sleep(0.2)
+    return port, process.pid
+
+
+def servers(stack: ExitStack, corpus: Path, python: str) -> dict[str, tuple[int, int]]:
+    folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    model, config, our_port, their_port = (
+        folder / "model",
+        folder / "toml",
+        free_port(),
+        free_port(),
+    )
+    subprocess.run([python, PEERS / "models.py", "tweets", corpus, model], check=True)
+    config.write_text(
+        f'brokers = "{stack.enter_context(embedded_broker())}"\nmetrics_port = {our_port}\n'
+        'log_level = "error"\nrequests_per_second = 1_000_000\n[pipelines.tweets]'
+    )
+    ours = [sys.executable, "-m", "streamjury", "run", "--config", str(config)]
+    theirs = [python, str(PEERS / "http_server.py"), str(their_port), str(model)]
+    return {OURS: start(stack, ours, our_port), "fastText": start(stack, theirs, their_port)}
+
+
+def report(load: Load, timings: dict[str, list[Timing]]) -> None:
+    for who, turns in timings.items():
+        cells = [load.title if who == OURS else "", who]
+        for at in range(2):
+            ratios = [our[at] / it[at] for our, it in zip(timings[OURS], turns, strict=True)]
+            spread = f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+            cells += [f"{median(it[at] for it in turns):,.0f}", "" if who == OURS else spread]
+        cuts = quantiles(
+            [seconds for it in turns for seconds in it.latencies], n=100, method="inclusive"
+        )
+        print(
+            f"| {' | '.join(cells)} | {cuts[49] * 1000:.1f} ms, {cuts[98] * 1000:.1f} ms |",
+            flush=True,
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds tweeteval_sentiment")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--peers-python", default=PEERS_PYTHON)
+    options, workload = parser.parse_args(), WORKLOADS["varied"]
+    texts = (orjson.loads(value)["text"] for _, value in workload.messages(options.data))
+
+    def body(size: int) -> bytes:
+        return orjson.dumps(
+            {"texts": list(islice(texts, size))} if size > 1 else {"text": next(texts)}
+        )
+
+    with ExitStack() as stack:
+        corpus = options.data / workload.corpus / "train.jsonl.gz"
+        contestants = servers(stack, corpus, options.peers_python)
+        print("| Requests | Server | Texts a CPU-second | Ratio | A second | Ratio | p50, p99 |")
+        print("|---" * 7 + "|")
+        for load in LOADS:
+            timings = defaultdict(list)
+            for _ in range(1 + options.rounds):
+                bodies = [body(load.texts) for _ in range(load.requests)]
+                for who, server in contestants.items():
+                    timings[who].append(uvloop.run(turn(*server, load, bodies)))
+            # The first round is a warm-up.
+            report(load, {who: turns[1:] for who, turns in timings.items()})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""POST /classify: the worker's verdicts over HTTP."""

@@ -1,0 +1,1 @@
+"""`run --workers N`: several worker processes behind one port. The supervisor loads no model."""
