@@ -41,7 +41,7 @@ class BatchedKeras:
         import tensorflow as tf  # only after training's own imports, which quieten it
 
         corpus = build_corpus(recipe, *examples)
-        rows = hold_out(corpus, None).others
+        rows = hold_out(corpus).others
         self._tokenise, self._combiner = corpus.vocabulary.tokeniser(), model.jury.first.combiner
         drafts = [fitter_class(name)(corpus).draft(rows) for name in model.jury.members]
         self._networks = [

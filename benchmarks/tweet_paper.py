@@ -19,7 +19,7 @@ from streamjury_training import trainer
 from streamjury_training.corpus import Corpus, build_corpus
 from streamjury_training.data import Examples, read_labelled
 from streamjury_training.ensemble.combiners import fit_combiner
-from streamjury_training.ensemble.heldout import Heldout, out_of_fold
+from streamjury_training.ensemble.heldout import Heldout
 from streamjury_training.members import fitter_class
 from streamjury_training.metrics import score_votes
 from streamjury_training.presets import plan_for
@@ -43,8 +43,12 @@ def without_elhpolar(lexicons: Path, copy: Path) -> Path:
 
 
 def systems(corpus: Corpus, fold_of: Array) -> Heldout:
-    fitters = {name: fitter_class(name)(corpus) for name in plan_for(corpus.recipe).first}
-    scores = {name: out_of_fold(name, fitter, fold_of) for name, fitter in fitters.items()}
+    scores = {}
+    for name in plan_for(corpus.recipe, len(fold_of)).first:
+        fitter = fitter_class(name)(corpus)
+        scores[name] = np.empty((len(fold_of), len(corpus.labels)), np.float32)
+        for held in (fold_of == fold for fold in range(FOLDS)):
+            scores[name][held] = fitter.fit_and_score(np.flatnonzero(~held), np.flatnonzero(held))
     return Heldout(scores, corpus.targets, corpus.recipe.combiner_weights(corpus.targets))
 
 

@@ -5,6 +5,7 @@ import pytest
 import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 
 from made_up import tweets
 from streamjury.members.member import Parts
@@ -16,6 +17,7 @@ from streamjury_training.linear import fit_svm
 from streamjury_training.members import ngram
 from streamjury_training.neural.pooling_network import PoolingNetwork
 from streamjury_training.recipe import Recipe
+from streamjury_training.svm import fit_sparse_svm
 
 random = np.random.default_rng(0)
 runs = st.lists(st.lists(st.tuples(st.integers(MISSING, 4), st.booleans()), max_size=6), max_size=4)
@@ -57,15 +59,25 @@ def test_dense():
     assert np.allclose(dense(inputs, weights, bias), inputs @ weights + bias, atol=1e-5)
 
 
+@pytest.mark.parametrize(("labels", "parts"), [(2, 1), (5, 1), (5, 4)])
+def test_the_svm_is_scikit_learn_s_in_any_number_of_parts(labels, parts):
+    draw = np.random.default_rng(1)
+    features = sparse.random_array((300, 80), density=0.05, dtype=np.float32, rng=draw).tocsr()
+    targets, weights = (features @ draw.normal(size=(80, labels))).argmax(1), draw.uniform(1, 2, 300)
+    ours = fit_sparse_svm(features.__getitem__, parts, targets, 0.5 * weights, labels)
+    theirs = fit_svm(features, targets, weights, labels, 0.5)
+    assert np.allclose(ours(features), theirs(features), atol=0.03)
+
+
 def test_ngram_scores_as_its_svm_with_known_and_unknown_words(corpus, monkeypatch):
     decisions = []
 
-    def watched(features, *rest):
-        svm = fit_svm(features, *rest)
-        decisions.append(svm(features))
+    def watched(features_of, *rest):
+        svm = fit_sparse_svm(features_of, *rest)
+        decisions.append(svm(features_of(np.arange(120))))
         return svm
 
-    monkeypatch.setattr(ngram, "fit_svm", watched)
+    monkeypatch.setattr(ngram, "fit_sparse_svm", watched)
     member = ngram.NgramFitter(corpus).fit(np.arange(120))
     assert (corpus.tokens.rows == MISSING).sum() == 120
     assert np.allclose(member.score(corpus.tokens), decisions[0], atol=2e-3)

@@ -2,23 +2,25 @@
 
 import hashlib
 import os
-from collections.abc import Mapping
+import sqlite3
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from streamjury.kernels import Array
+from streamjury_training.progress import steps
+
+_AT_ONCE = 64
 
 
 class Slot:
     """One set of arrays in the user's cache folder."""
 
-    def __init__(self, name: str, *inputs: bytes | str) -> None:
-        digest = hashlib.sha256()
-        for part in inputs:
-            digest.update(hashlib.sha256(part.encode() if isinstance(part, str) else part).digest())
-        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "streamjury")
-        self._path = folder / f"{name}-{digest.hexdigest()[:16]}.safetensors"
+    def __init__(self, name: str, *inputs: str | Array) -> None:
+        self._path = _place(name, inputs).with_suffix(".safetensors")
 
     def load(self) -> dict[str, Array]:
         return load_file(self._path) if self._path.exists() else {}
@@ -28,3 +30,47 @@ class Slot:
         draft = self._path.with_suffix(f".{os.getpid()}")
         save_file(dict(arrays), draft)
         draft.replace(self._path)
+
+    def clear(self) -> None:
+        self._path.unlink(missing_ok=True)
+
+
+class VectorStore:
+    """A vector for each text. Each is kept as it is made, so that a stopped run loses few."""
+
+    def __init__(self, name: str, *inputs: str | Array) -> None:
+        self._path = _place(name, inputs).with_suffix(".sqlite")
+
+    def vectors(
+        self, texts: Sequence[Array], encode: Callable[[Array], Array], doing: str
+    ) -> Array:
+        keys = [hashlib.sha256(text.tobytes()).digest() for text in texts]
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(self._path, timeout=60)) as store:
+            store.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
+
+            def kept(key: bytes) -> tuple[bytes]:
+                return store.execute("SELECT vector FROM vectors WHERE key = ?", [key]).fetchone()
+
+            new = [*{key: at for at, key in enumerate(keys) if not kept(key)}.values()]
+            for start in steps(range(0, len(new), _AT_ONCE), doing):
+                made = [
+                    (keys[at], encode(texts[at]).astype(np.float16).tobytes())
+                    for at in new[start : start + _AT_ONCE]
+                ]
+                with store:
+                    store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", made)
+            return np.array([np.frombuffer(kept(key)[0], np.float16) for key in keys], np.float32)
+
+
+def digest_of(*inputs: str | Array) -> str:
+    digest = hashlib.sha256()
+    for part in inputs:
+        content = part.encode() if isinstance(part, str) else part.tobytes()
+        digest.update(hashlib.sha256(content).digest())
+    return digest.hexdigest()[:16]
+
+
+def _place(name: str, inputs: Sequence[str | Array]) -> Path:
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "streamjury")
+    return folder / f"{name}-{digest_of(*inputs)}"

@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from streamjury.errors import SettingsError
 from streamjury.members import member_class
-from streamjury_training.members import FITTERS
+from streamjury_training.members import check_members
 from streamjury_training.recipe import Recipe
 
 _TABLES = {
     "tweets": ("ngram", "static", "lexicon", "graph-skipgram", "centroid"),
-    "documents": ("ngram", "centroid"),
+    "documents": ("ngram", "centroid", "bayes"),
 }
-_COSTLY = {"tweets": ("encoder",), "documents": ("dnn", "rcnn", "bilstm", "encoder")}
+_COSTLY = {"tweets": ("encoder",), "documents": ("rcnn", "encoder")}
+_ROWS_FOR_RCNN = 4000  # fewer neither train it well, nor leave enough to show that it helps
 _PAPERS: dict[str, tuple[tuple[str, ...], str]] = {
     "tweets": (("graph-skipgram", "centroid", "lexicon"), "vote-neu"),
     "documents": (("dnn", "rcnn", "bilstm"), "stacking"),
@@ -29,15 +29,15 @@ class Plan(NamedTuple):
     exact: bool  # whether every member must be there, earned or not
 
 
-def plan_for(recipe: Recipe) -> Plan:
+def plan_for(recipe: Recipe, rows: int) -> Plan:
     if recipe.preset == "paper":
         members, combiner = _PAPERS[recipe.kind]
     else:
         costly = _COSTLY[recipe.kind] if recipe.preset == "accurate" else ()
+        costly = tuple(name for name in costly if name != "rcnn" or rows >= _ROWS_FOR_RCNN)
         members, combiner = _TABLES[recipe.kind] + costly, "stacking"
     members = tuple(dict.fromkeys(recipe.members or members))
-    if unknown := [name for name in members if name not in FITTERS]:
-        raise SettingsError(f"there is no member {unknown[0]!r}; choose from {', '.join(FITTERS)}")
+    check_members(members)
     first = tuple(name for name in members if not member_class(name).costly) or members
     return Plan(
         first,

@@ -29,6 +29,7 @@ class Recipe:
     vectors_file: Path | None = None
     reduce: int | None = None
     seed: int = 0
+    target_precision: float | None = None
 
     @property
     def balanced(self) -> bool:

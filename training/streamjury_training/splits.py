@@ -1,5 +1,6 @@
 """Dividing rows so that each part has the same mix of labels, and repeated texts stay together."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +9,9 @@ from streamjury.errors import DataError
 from streamjury.kernels import Array
 from streamjury.text.tokens import Tokens
 from streamjury_training.corpus import Corpus
-from streamjury_training.data import Examples
+from streamjury_training.examples import Examples
 
+FOLDS = 5
 _LEAST_OF_A_FAIR_SHARE = 0.5
 
 
@@ -47,7 +49,7 @@ def _groups(tokens: Tokens, targets: Array) -> tuple[Array, Array]:
 
 
 class Holdout(NamedTuple):
-    """The texts on which costly members are judged, as they are fitted only once."""
+    """Texts on which members are judged."""
 
     tokens: Tokens
     targets: Array
@@ -55,16 +57,26 @@ class Holdout(NamedTuple):
     others: Array  # the rows to fit on
 
 
-def hold_out(corpus: Corpus, validation: Examples | None) -> Holdout:
-    """The validation data or, without any, an eighth of the corpus or about 2,500 rows."""
-    rows = np.arange(corpus.tokens.size)
-    if validation is None:
-        count = max(8, len(rows) // 2500)
-        held = folds(corpus.tokens, corpus.targets, count, corpus.recipe.seed) == 0
-        return Holdout(
-            corpus.tokens.select(rows[held]), corpus.targets[held], rows[held], rows[~held]
-        )
+def hold_out(corpus: Corpus) -> Holdout:
+    """About 2,500 rows, but at most an eighth of the corpus and at least a twentieth."""
+    held = _one_fold(corpus, int(np.clip(corpus.tokens.size // 2500, 8, 20)))
+    rows, others = np.flatnonzero(held), np.flatnonzero(~held)
+    return Holdout(corpus.tokens.select(rows), corpus.targets[rows], rows, others)
+
+
+def as_holdout(corpus: Corpus, validation: Examples) -> Holdout:
     if unknown := sorted(set(validation.labels) - set(corpus.labels)):
         raise DataError(f"the validation data has labels that the training data lacks: {unknown}")
     tokens = corpus.vocabulary.tokeniser()(validation.texts)
-    return Holdout(tokens, np.searchsorted(corpus.labels, validation.labels), None, rows)
+    targets = np.searchsorted(corpus.labels, validation.labels)
+    return Holdout(tokens, targets, None, np.arange(corpus.tokens.size))
+
+
+def sample_of(corpus: Corpus, size: int) -> Corpus:
+    """About this many rows, with the same labels and vocabulary."""
+    rows = np.flatnonzero(_one_fold(corpus, -(-corpus.tokens.size // size)))
+    return replace(corpus, tokens=corpus.tokens.select(rows), targets=corpus.targets[rows])
+
+
+def _one_fold(corpus: Corpus, count: int) -> Array:
+    return folds(corpus.tokens, corpus.targets, count, corpus.recipe.seed) == 0

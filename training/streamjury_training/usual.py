@@ -1,7 +1,5 @@
 """What a model records of its own data, so that the worker can tell when a stream drifts."""
 
-from typing import Any
-
 import numpy as np
 
 from streamjury.ensemble.doubt import known_shares
@@ -32,7 +30,3 @@ def _known_as_if_new(corpus: Corpus) -> Array:
     common = np.isin(distinct, corpus.vocabulary.tokeniser()(common_words(corpus.lang)).keys)
     known = common[word_of] | (in_all[word_of] - in_own[use_of] > 1)
     return known_shares(np.where(known, tokens.rows, MISSING), tokens.kinds, tokens.bounds)
-
-
-def usual(corpus: Corpus, rows: Array, probabilities: Array) -> dict[str, Any]:
-    return fit_usual(corpus, probabilities)

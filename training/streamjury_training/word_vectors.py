@@ -46,7 +46,7 @@ def _cbow(corpus: Corpus) -> Array:
     slot = Slot(
         "cbow",
         f"{corpus.recipe.seed} {len(corpus.vocabulary)} {DIMENSIONS} {WINDOW} {_TOKENS_TO_READ}",
-        *(array.tobytes() for tokens in texts for array in (tokens.rows, tokens.bounds)),
+        *(array for tokens in texts for array in (tokens.rows, tokens.bounds)),
     )
     if not (kept := slot.load()):
         kept = {"vectors": _train_cbow(corpus)}

@@ -3,6 +3,7 @@
 import numpy as np
 
 from streamjury.ensemble.jury import Cascade
+from streamjury.kernels import Array
 from streamjury.members.member import Member
 from streamjury_training.ensemble.combiners import calibrated, fit_combiner
 from streamjury_training.ensemble.heldout import Heldout
@@ -27,3 +28,11 @@ def fit_cascade(members: dict[str, Member], heldout: Heldout, labels: list[str])
     if heard >= _ROWS_TO_CALIBRATE:
         combiner = calibrated(combiner, heldout.at(order[:heard]))
     return Cascade(members, combiner, float(confidence[order[heard]]))
+
+
+def heard_by(cascade: Cascade, heldout: Heldout) -> Array:
+    """The jury's probabilities for rows such as `fit_cascade` is given."""
+    probabilities = np.exp(heldout.scores[FIRST], dtype=float)
+    rows = cascade.hears(probabilities)
+    probabilities[rows] = cascade.combiner.probabilities(heldout.at(rows).columns)
+    return probabilities

@@ -17,6 +17,7 @@ from streamjury_training.metrics import calibration_error, log_loss
 
 SCALE = {"N+": -2, "N": -1, "NEU": 0, "P": 1, "P+": 2, "NONE": None}
 _TIES = {"vote-neu": "NEU", "vote-none": "NONE"}
+_MOST_REPEATS = 25
 
 
 def fit_combiner(name: str, heldout: Heldout, labels: list[str]) -> Combiner:
@@ -37,6 +38,15 @@ def calibrated(combiner: Combiner, heldout: Heldout) -> Combiner:
     temperature = fit_temperature(combiner.logits(heldout.columns), heldout.targets)
     settings = combiner.parts.settings | {"temperature": temperature}
     return type(combiner)(Parts(combiner.parts.arrays, settings))
+
+
+def calibrated_also_on(validation: Heldout, combiner: Combiner, heldout: Heldout) -> Combiner:
+    """Validation rows count as much as all the others, unless they are very few."""
+    size = min(len(heldout.targets), _MOST_REPEATS * len(validation.targets))
+    more = validation.at(np.arange(size) % len(validation.targets))
+    scores = {name: np.vstack([own, more.scores[name]]) for name, own in heldout.scores.items()}
+    targets = np.concatenate([heldout.targets, more.targets])
+    return calibrated(combiner, Heldout(scores, targets, np.ones(len(targets))))
 
 
 def tie_break(name: str, labels: list[str]) -> dict[str, Any]:

@@ -1,13 +1,13 @@
 """Members' scores on rows that they did not train on."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from streamjury.kernels import Array
-from streamjury_training.members.fitter import Fitter
-from streamjury_training.progress import steps
+
+_FOLDS, _FEWEST_TO_DIVIDE = 3, 6
 
 
 @dataclass(frozen=True)
@@ -27,13 +27,12 @@ class Heldout:
     def columns(self) -> list[Array]:
         return list(self.scores.values())
 
-
-def out_of_fold(name: str, fitter: Fitter, fold_of: Array) -> Array:
-    """Each row's scores, from a member that was fitted on the other folds."""
-    corpus = fitter.corpus
-    scores = np.empty((len(fold_of), len(corpus.labels)), np.float32)
-    for fold in steps(np.unique(fold_of).tolist(), f"Cross-validating {name}"):
-        member = fitter.fit(np.flatnonzero(fold_of != fold))
-        rows = np.flatnonzero(fold_of == fold)
-        scores[rows] = member.score(corpus.tokens.select(rows))
-    return scores
+    def across_folds(self, judge: Callable[["Heldout", "Heldout"], Array]) -> Array:
+        """Each row's probabilities, from a `judge` that learns from some rows and scores others."""
+        if len(self.targets) < _FEWEST_TO_DIVIDE:
+            return judge(self, self)
+        fold_of = np.argsort(np.argsort(self.targets, kind="stable")) % _FOLDS
+        shares = np.empty(self.columns[0].shape)
+        for fold in range(_FOLDS):
+            shares[fold_of == fold] = judge(self.at(fold_of != fold), self.at(fold_of == fold))
+        return shares

@@ -10,7 +10,6 @@ from streamjury_training.ensemble.heldout import Heldout
 from streamjury_training.linear import Linear, fit_logistic
 from streamjury_training.metrics import log_loss
 
-_FOLDS = 3
 _ROWS_PER_WEIGHT = 20
 
 
@@ -24,12 +23,8 @@ def fit_meta_model(heldout: Heldout) -> Linear:
 
 
 def cross_validated_loss(fit: Callable[[Heldout], Linear], heldout: Heldout) -> float:
-    fold_of = np.argsort(np.argsort(heldout.targets, kind="stable")) % _FOLDS
-    features = np.hstack(heldout.columns)
-    logits = np.empty_like(heldout.columns[0])
-    for fold in range(_FOLDS):
-        logits[fold_of == fold] = fit(heldout.at(fold_of != fold))(features[fold_of == fold])
-    return log_loss(heldout.targets, softmax(logits, axis=1), heldout.weights)
+    shares = heldout.across_folds(lambda seen, new: softmax(fit(seen)(np.hstack(new.columns)), 1))
+    return log_loss(heldout.targets, shares, heldout.weights)
 
 
 def pooled(heldout: Heldout) -> Linear:

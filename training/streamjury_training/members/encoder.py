@@ -1,5 +1,7 @@
 """Fitting `encoder`: a head on the frozen encoder and then, for tweets, fine-tuning."""
 
+from typing import NamedTuple
+
 import keras
 import numpy as np
 
@@ -13,50 +15,74 @@ from streamjury_training.linear import Linear, fit_logistic
 from streamjury_training.members.fitter import Fitter
 from streamjury_training.neural.bert import Bert
 from streamjury_training.neural.bert_graph import bert_graph
-from streamjury_training.neural.distil import MAX_PIECES, encoded_texts
+from streamjury_training.neural.distil import PIECES_OF_A_TWEET, encoded_texts
 from streamjury_training.neural.fine_tune import RATE, fine_tune
 from streamjury_training.neural.pretrained import find_encoder
 
 _FROZEN_SHARE = 1 / 6
-# How many rows the head is fitted on, and its cost. For tweets it is only a start.
-_HEADS = {"tweets": (4000, 0.002), "documents": (20_000, 0.01)}
+
+
+class Settings(NamedTuple):
+    max_pieces: int
+    words_only: bool  # punctuation and numbers would use up pieces, and say little of a topic
+    head_rows: int  # for tweets, the head is only a start
+    head_cost: float
+
+
+_SETTINGS = {
+    "tweets": Settings(PIECES_OF_A_TWEET, False, 4000, 0.002),
+    "documents": Settings(256, True, 50_000, 0.01),
+}
 
 
 class EncoderFitter(Fitter):
     def __init__(self, corpus: Corpus) -> None:
         super().__init__(corpus)
-        self._pretrained = find_encoder(corpus)
+        self.frozen = corpus.recipe.kind == "documents"
+        self._pretrained, self._settings = find_encoder(corpus), _SETTINGS[corpus.recipe.kind]
+        self._pieces = Pieces(self._pretrained.pieces, *self._settings[:2]).of_tokens(corpus.tokens)
 
     def fit(self, rows: Array) -> Encoder:
         pretrained = self._pretrained
         keras.utils.set_random_seed(self.corpus.recipe.seed)
         bert = Bert(pretrained, int(_FROZEN_SHARE * pretrained.config["num_hidden_layers"]))
         head = self._fit_head(rows)
-        if self.corpus.recipe.kind == "tweets":
+        if not self.frozen:
             head = self._fine_tune(bert, head, rows)
-        return Encoder(
-            Parts(
-                settings={"max_pieces": MAX_PIECES, "pretrained": pretrained.name},
-                files={GRAPH: bert_graph(bert, head), PIECES: pretrained.pieces},
-            )
-        )
+        settings = {
+            "max_pieces": self._settings.max_pieces,
+            "words_only": self._settings.words_only,
+            "pretrained": pretrained.name,
+        }
+        files = {GRAPH: bert_graph(bert, head), PIECES: pretrained.pieces}
+        return Encoder(Parts(settings=settings, files=files))
+
+    def fit_and_score(self, rows: Array, scored: Array) -> Array:
+        if not self.frozen:
+            return super().fit_and_score(rows, scored)
+        return self._fit_head(rows)(encoded_texts(self._texts(scored), self._pretrained))
+
+    def _texts(self, rows: Array) -> list[Array]:
+        return [self._pieces[row] for row in rows]
 
     def _fit_head(self, rows: Array) -> Linear:
         """A head that already fits keeps the first steps from wrecking the encoder."""
-        corpus, labels = self.corpus, len(self.corpus.labels)
-        most, cost = _HEADS[corpus.recipe.kind]
-        rows = np.random.default_rng(0).permutation(rows)[:most]
-        vectors = encoded_texts(corpus.tokens.select(rows), self._pretrained)
-        return fit_logistic(vectors, corpus.targets[rows], corpus.weights(rows), labels, cost)
+        corpus, settings = self.corpus, self._settings
+        rows = np.random.default_rng(0).permutation(rows)[: settings.head_rows]
+        labelled = corpus.targets[rows], corpus.weights(rows), len(corpus.labels)
+        vectors = encoded_texts(self._texts(rows), self._pretrained)
+        return fit_logistic(vectors, *labelled, settings.head_cost)
 
     def _fine_tune(self, bert: Bert, start: Linear, rows: Array) -> Linear:
         corpus, pretrained, seed = self.corpus, self._pretrained, self.corpus.recipe.seed
-        texts = Pieces(pretrained.pieces, MAX_PIECES).of_tokens(corpus.tokens.select(rows))
+        texts = self._texts(rows)
         targets, weights = corpus.targets[rows], corpus.weights(rows).astype(np.float32)
         checkpoint = Slot(
             "encoder",
             f"{pretrained.identity} {RATE} {_FROZEN_SHARE} {seed}",
-            *(array.tobytes() for array in (np.concatenate(texts), targets, weights)),
+            np.concatenate(texts),
+            targets,
+            weights,
         )
         head = keras.layers.Dense(len(start.bias))
         head.build((None, bert.width))

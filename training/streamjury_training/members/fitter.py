@@ -15,6 +15,9 @@ class NotAtHand(DataError):
 class Fitter(ABC):
     """The constructor does the work that all folds share, and must not look at the labels."""
 
+    # Whether a costly member only has a head to fit, so that it too can be cross-validated.
+    frozen = False
+
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
 
@@ -24,3 +27,7 @@ class Fitter(ABC):
 
         It scores every label of the corpus, also one that these rows lack.
         """
+
+    def fit_and_score(self, rows: Array, scored: Array) -> Array:
+        """What the member of `rows` makes of the corpus's rows `scored`."""
+        return self.fit(rows).score(self.corpus.tokens.select(scored))

@@ -11,11 +11,12 @@ from streamjury.members.ngram import Ngram, spell
 from streamjury.text.features import gram_keys, pair_keys, term_weights, word_weights
 from streamjury.text.keys import MISSING, build_index, find_all, pack
 from streamjury_training.corpus import Corpus
-from streamjury_training.linear import fit_svm
 from streamjury_training.matrices import as_matrix, inverse_frequency, texts_with
 from streamjury_training.members.fitter import Fitter
+from streamjury_training.svm import fit_sparse_svm
 
 MOST_FEATURES = 250_000
+_TERMS_AT_ONCE = 2_500_000  # with their character n-grams, about 250 MB
 
 
 class Settings(NamedTuple):
@@ -66,16 +67,21 @@ class NgramFitter(Fitter):
         spellings = self._spellings[:, kept_grams] * gram_idf
         gram_lengths = np.sqrt((spellings**2).sum(1))
         spellings *= settings.spelling / np.maximum(gram_lengths, 1e-6)[:, None]
+        spellings = spellings.tocsr()
         term_squares = settings.spelling**2 * (gram_lengths > 0)
         term_squares[:known] += word_idf**2
-        pairs = pairs[:, kept_pairs] * pair_idf
+        pairs = pairs[:, kept_pairs] @ sparse.diags_array(pair_idf)
         lengths = np.sqrt(terms**2 @ term_squares + (pairs**2).sum(1))
-        features = sparse.hstack([terms[:, :known] * word_idf, pairs, terms @ spellings], "csr")
-        features = (features / np.maximum(lengths, 1e-6)[:, None]).tocsr()
+        scales = 1 / np.maximum(lengths, 1e-6).astype(np.float32)
 
-        svm = fit_svm(
-            features, corpus.targets[rows], corpus.weights(rows), len(corpus.labels), settings.cost
-        )
+        def features_of(some: Array) -> sparse.csr_array:
+            scale = sparse.diags_array(scales[some])
+            own = scale @ terms[some]
+            blocks = [(own[:, :known] * word_idf).tocsr(), scale @ pairs[some], own @ spellings]
+            return sparse.hstack(blocks, "csr", np.float32)
+
+        parts, costs = 1 + terms.nnz // _TERMS_AT_ONCE, settings.cost * corpus.weights(rows)
+        svm = fit_sparse_svm(features_of, parts, corpus.targets[rows], costs, len(corpus.labels))
         weights = np.split(svm.weights, [known, known + len(kept_pairs)])
         words, pair_table, grams = map(_table, weights, [word_idf, pair_idf, gram_idf])
         gram_rows = find_all(build_index(self._gram_keys[kept_grams]), self._grams)

@@ -4,17 +4,19 @@ import numpy as np
 from scipy.special import softmax
 
 from streamjury.kernels import Array
+from streamjury.members.encoder import Pieces
 from streamjury.members.member import Parts
 from streamjury.members.static import Static
 from streamjury_training.corpus import Corpus
 from streamjury_training.lexicons import word_polarities
 from streamjury_training.linear import fit_logistic
 from streamjury_training.members.fitter import Fitter
-from streamjury_training.neural.distil import encoded_texts, word_views
+from streamjury_training.neural.distil import PIECES_OF_A_TWEET, encoded_texts, word_views
+from streamjury_training.neural.embeddings import whitened
 from streamjury_training.neural.pooling_network import PoolingNetwork
 from streamjury_training.neural.pretrained import find_encoder
 
-_EPOCHS, _FEWEST_STEPS = 3, 100
+_EPOCHS, _FEWEST_STEPS, _STEPS_ENOUGH = 3, 100, 4000
 _VECTOR_LENGTH, _POLARITY_GAIN = 6, 1.5
 _MOST_TEXTS_ENCODED = 20_000
 _TEACHER_COST = 0.003
@@ -24,7 +26,7 @@ class StaticFitter(Fitter):
     def __init__(self, corpus: Corpus) -> None:
         super().__init__(corpus)
         pretrained = find_encoder(corpus)
-        views = map(_whitened, word_views(corpus, pretrained))
+        views = (_VECTOR_LENGTH * whitened(view) for view in word_views(corpus, pretrained))
         self._vectors = np.hstack([*views, _POLARITY_GAIN * word_polarities(corpus)])
 
         # Past this many labelled rows, the frozen encoder has nothing left to teach.
@@ -35,7 +37,8 @@ class StaticFitter(Fitter):
                 np.arange(corpus.unlabelled.size)[:_MOST_TEXTS_ENCODED]
             )
             self._tokens = corpus.tokens.followed_by(pupils)
-            self._encoded = [encoded_texts(part, pretrained) for part in (corpus.tokens, pupils)]
+            texts = Pieces(pretrained.pieces, PIECES_OF_A_TWEET).of_tokens(self._tokens)
+            self._encoded = np.split(encoded_texts(texts, pretrained), [corpus.tokens.size])
 
     def fit(self, rows: Array) -> Static:
         corpus, labels = self.corpus, len(self.corpus.labels)
@@ -55,16 +58,8 @@ class StaticFitter(Fitter):
         return Static(Parts(network.compile()))
 
 
-def _whitened(vectors: Array) -> Array:
-    """Evens out the directions, since the strongest tell of a word's subject and little else."""
-    vectors = vectors - vectors.mean(0)
-    variances, directions = np.linalg.eigh(vectors.T @ vectors)
-    vectors = vectors @ directions / np.sqrt(variances + 0.3 * variances.mean())
-    return vectors * (_VECTOR_LENGTH / np.linalg.norm(vectors, axis=1, keepdims=True))
-
-
 def _batches(rows: Array, seed: int) -> list[Array]:
     random = np.random.default_rng(seed)
     per_epoch = -(-len(rows) // int(np.clip(len(rows) // 100, 64, 256)))
-    epochs = max(_EPOCHS, _FEWEST_STEPS // per_epoch)
+    epochs = max(min(_EPOCHS, -(-_STEPS_ENOUGH // per_epoch)), _FEWEST_STEPS // per_epoch)
     return [b for _ in range(epochs) for b in np.array_split(random.permutation(rows), per_epoch)]

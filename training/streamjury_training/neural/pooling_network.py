@@ -7,6 +7,7 @@ import tensorflow as tf
 from streamjury.kernels import Array
 from streamjury.text.keys import MISSING
 from streamjury.text.tokens import Tokens
+from streamjury_training.progress import steps
 
 WIDTH = 48
 _MEAN_GAIN = 3.0  # a mean is smaller than a maximum, and would learn more slowly
@@ -64,7 +65,7 @@ class PoolingNetwork:
                 error = -tf.reduce_mean(tf.reduce_sum(shares * tf.nn.log_softmax(logits), 1))
             optimiser.apply(tape.gradient(error, variables), variables)
 
-        for batch in batches:
+        for batch in steps(batches, "Training static"):
             some = tokens.select(batch)
             some = some.keep(
                 (some.rows != MISSING) & (self._random.random(len(some.rows)) > _DROPOUT)
@@ -77,11 +78,11 @@ class PoolingNetwork:
     def compile(self) -> dict[str, Array]:
         """The arrays of a `Static` member. Each column of its table is scaled to a byte."""
         table = self._table(self._vectors, False).numpy()
-        steps = np.maximum(table.max(0), 1e-6) / 255
+        scales = np.maximum(table.max(0), 1e-6) / 255
         hidden, hidden_bias, output, output_bias = self._head.get_weights()
         return {
-            "words": (table / steps).round().astype(np.uint8),
-            "hidden": hidden * np.concatenate([steps, _MEAN_GAIN * steps])[:, None],
+            "words": (table / scales).round().astype(np.uint8),
+            "hidden": hidden * np.concatenate([scales, _MEAN_GAIN * scales])[:, None],
             "hidden_bias": hidden_bias,
             "output": output,
             "output_bias": output_bias,
