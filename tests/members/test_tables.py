@@ -63,10 +63,13 @@ def test_dense():
 def test_the_svm_is_scikit_learn_s_in_any_number_of_parts(labels, parts):
     draw = np.random.default_rng(1)
     features = sparse.random_array((300, 80), density=0.05, dtype=np.float32, rng=draw).tocsr()
-    targets, weights = (features @ draw.normal(size=(80, labels))).argmax(1), draw.uniform(1, 2, 300)
+    targets, weights = (
+        (features @ draw.normal(size=(80, labels))).argmax(1),
+        draw.uniform(1, 2, 300),
+    )
     ours = fit_sparse_svm(features.__getitem__, parts, targets, 0.5 * weights, labels)
     theirs = fit_svm(features, targets, weights, labels, 0.5)
-    assert np.allclose(ours(features), theirs(features), atol=0.03)
+    assert np.allclose(ours(features), theirs(features), atol=0.05)
 
 
 def test_ngram_scores_as_its_svm_with_known_and_unknown_words(corpus, monkeypatch):

@@ -9,7 +9,6 @@ from time import monotonic
 import numpy as np
 import orjson
 
-
 from streamjury.kernels import Array
 from streamjury.members import member_class
 from streamjury.members.member import Member, Parts
@@ -25,13 +24,19 @@ class Checkpoints:
         named = [value for value in astuple(corpus.recipe) if isinstance(value, Path)]
         files = sorted(file for path in named for file in (path, *path.rglob("*")))
         edits = [file.stat().st_mtime_ns for file in files if file.is_file()]
-        texts = [array for own in (corpus.tokens, corpus.unlabelled) for array in (own.keys, own.bounds)]
-        self._run = digest_of(f"{version('streamjury')} {corpus.recipe} {edits}", corpus.targets, *texts)
+        texts = [
+            array for own in (corpus.tokens, corpus.unlabelled) for array in (own.keys, own.bounds)
+        ]
+        self._run = digest_of(
+            f"{version('streamjury')} {corpus.recipe} {edits}", corpus.targets, *texts
+        )
         self._slots: list[Slot] = []
 
     def scores(self, name: str, rows: Array, make: Callable[[], Array]) -> Array:
         """The scores of a member that was fitted on these rows."""
-        return self._once(f"the scores of {name}", rows, lambda: Parts({"all": make()})).arrays["all"]
+        return self._once(f"the scores of {name}", rows, lambda: Parts({"all": make()})).arrays[
+            "all"
+        ]
 
     def member(self, name: str, rows: Array, fit: Callable[[Array], Member]) -> Member:
         return member_class(name)(self._once(name, rows, lambda: fit(rows).parts))

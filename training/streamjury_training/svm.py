@@ -4,7 +4,6 @@ It solves the problem of scikit-learn's `LinearSVC`, for all labels in one pass 
 """
 
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +13,7 @@ from streamjury_training.linear import Linear
 from streamjury_training.progress import steps
 
 _MOST_PASSES = 40
-_TOLERANCE = 0.01  # the root of a row's mean squared slope, summed over the labels
+_TOLERANCE = 0.03  # the root of a row's mean squared slope, summed over the labels
 
 
 def fit_sparse_svm(
@@ -24,19 +23,18 @@ def fit_sparse_svm(
     costs: Array,
     labels: int,
 ) -> Linear:
-    """`features_of` is asked for some of the rows at a time, of which there are `parts` sets."""
-    random = np.random.default_rng(0)
-    rows_of = np.array_split(random.permutation(len(targets)), parts)
-    part = lru_cache(1)(lambda at: features_of(rows_of[at]))
-    weights, bias = np.zeros((part(0).shape[1], labels), np.float32), np.zeros(labels, np.float32)
-    duals = [np.zeros((len(rows), labels), np.float32) for rows in rows_of]
+    """`features_of` is asked for one of `parts` equal shares of the rows at a time."""
+    random, rows = np.random.default_rng(0), np.arange(len(targets))
+    if parts == 1:
+        features_of = features_of(rows).__getitem__
+    weights = np.zeros((features_of(rows[:1]).shape[1], labels), np.float32)
+    bias, duals = np.zeros(labels, np.float32), np.zeros((len(rows), labels), np.float32)
     for number in range(1, _MOST_PASSES + 1):
-        slopes = 0.0
-        for at in steps(range(parts), f"Fitting the SVM, pass {number}"):
-            rows, features = rows_of[at], part(at)
+        slopes, shares = 0.0, np.array_split(random.permutation(rows), parts)
+        for some in steps(shares, f"Fitting the SVM, pass {number}"):
+            features = features_of(some)
             matrix = features.data, features.indices, features.indptr
-            order = random.permutation(len(rows))
-            slopes += _descend(*matrix, order, targets[rows], costs[rows], duals[at], weights, bias)
+            slopes += _descend(*matrix, some, targets, costs, duals, weights, bias)
         if slopes < _TOLERANCE**2 * len(targets):
             break
     return Linear(weights, bias)
@@ -47,7 +45,7 @@ def _descend(
     values: Array,
     columns: Array,
     bounds: Array,
-    order: Array,
+    rows: Array,
     targets: Array,
     costs: Array,
     duals: Array,
@@ -56,9 +54,9 @@ def _descend(
 ) -> float:
     """One step for each row and label. Returns the sum of the squared slopes that it met."""
     scores, moves, slopes = np.empty_like(bias), np.empty_like(bias), 0.0
-    for row in order:
+    for line, row in enumerate(rows):
         scores[:], square, slack = bias, 1.0, 0.5 / costs[row]
-        for at in range(bounds[row], bounds[row + 1]):
+        for at in range(bounds[line], bounds[line + 1]):
             value, own = values[at], weights[columns[at]]
             square += value * value
             for label in range(len(bias)):
@@ -72,7 +70,7 @@ def _descend(
             slopes += (step * (square + slack)) ** 2
         if moves.any():
             bias += moves
-            for at in range(bounds[row], bounds[row + 1]):
+            for at in range(bounds[line], bounds[line + 1]):
                 value, own = values[at], weights[columns[at]]
                 for label in range(len(bias)):
                     own[label] += value * moves[label]

@@ -34,7 +34,7 @@ class Trials:
         self.member, self._out_of_fold = cache(self._fit), cache(self._cross_validate)
 
     def prepare(self, names: Sequence[str], exact: bool) -> list[str]:
-        """Those that can be trained. Comes before any fit, so that what is missing shows at once."""
+        """Those that can be trained. It comes before any fit, so that a lack shows at once."""
         for name in names:
             say(f"Preparing {name}")
             try:
