@@ -23,7 +23,8 @@ def test_demo_answers_its_count_with_no_terminal_and_a_taken_port(tmp_path):
     *lines, summary = ended.stdout.splitlines()
     assert len(lines) == 200 and summary.startswith("Answered 200 messages.")
     assert {line.split()[0] for line in lines} == {"tweets", "documents"}
-    assert "dead letter" not in ended.stdout and len(ended.stderr.splitlines()) == 1
+    assert "dead letter" not in ended.stdout and len(ended.stderr.splitlines()) == 2
+    assert "The page is at http://127.0.0.1:" in ended.stderr
     assert not list(tmp_path.iterdir())
 
 

@@ -148,6 +148,12 @@ def test_each_refusal_is_told_apart(secured, files, run):
         assert WRONG not in str(refusal.value) and "\n" not in str(refusal.value)
 
 
+def test_the_embedded_broker_takes_no_login(embedded):
+    settings = settings_of(embedded.address, sasl=login(), tls={"enabled": False})
+    with pytest.raises(Denied, match="takes no login"):
+        asyncio.run(find_partitions(settings, "any"))
+
+
 def test_a_proxy_that_hangs_up_is_an_outage_and_no_refusal(files):
     def hang_up():
         with suppress(OSError):

@@ -65,7 +65,8 @@ class _Door:
                 "Check tls.ca_file, and that the certificate names this host"
             )
         except OSError as error:
-            if "ALERT" in (reason := getattr(error, "reason", None) or ""):
+            reason = getattr(error, "reason", None) or ""
+            if "ALERT" in reason and "INTERNAL_ERROR" not in reason:
                 return (
                     f"refused the TLS connection ({reason}). If it requires mutual TLS, "
                     "check tls.certificate_file and tls.key_file"
