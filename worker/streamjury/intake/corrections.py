@@ -1,5 +1,6 @@
 """A correction: the right label for a text, for a verdict, or for both."""
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
@@ -28,6 +29,29 @@ def read_correction(value: bytes) -> Correction:
         fields = None
     if not isinstance(fields, dict):
         raise DataError("it is not a JSON object")
+    return _correction(fields)
+
+
+def read_sheet(path: Path) -> list[Correction]:
+    """The rows of a table that have a label. The others are yet to be labelled."""
+    from streamjury.intake.tables import read_table
+    from streamjury.intake.tables.columns import required
+    from streamjury.intake.tables.safe_csv import unguarded
+
+    corrections = []
+    for rows in read_table(path):
+        required(path, rows.names, "label")
+        columns = {name: rows.texts(name) for name in Correction._fields}
+        for row, number in enumerate(rows.numbers):
+            fields = {name: unguarded(cells[row]) for name, cells in columns.items()}
+            try:
+                corrections += [_correction(fields)] if fields["label"].strip() else []
+            except DataError as error:
+                raise DataError(f"{path}, {rows.unit} {number} is no correction: {error}") from None
+    return corrections
+
+
+def _correction(fields: dict[str, Any]) -> Correction:
     label, text, predicted, lang, id = (_field(fields, name) for name in Correction._fields)
     if not label:
         raise DataError("it has no `label`")

@@ -35,8 +35,10 @@ class Feedback:
             try:
                 async with plain_errors(self._settings, f"read {self._pipeline.feedback}"):
                     await self._consume()
-            except StreamjuryError as error:
-                log.warning("%s: feedback is put off. %s", self._pipeline.name, error)
+            except Exception as error:
+                # Another's words may quote a message.
+                why = error if isinstance(error, StreamjuryError) else type(error).__name__
+                log.warning("%s: feedback is put off. %s", self._pipeline.name, why)
                 await asyncio.sleep(PAUSE_SECONDS)
 
     async def _consume(self) -> None:
@@ -72,7 +74,8 @@ class Feedback:
                 self._has_warned = True
                 place = f"{self._pipeline.feedback}:{partition}:{offset}"
                 why = getattr(error, "reason", error)  # a refusal's detail may quote the text
-                log.warning("The first invalid correction is at %s: %s", place, why)
+                name = self._pipeline.name
+                log.warning("%s: the first invalid correction is at %s: %s", name, place, why)
             return "invalid"
 
     def _compare(self, correction: Correction) -> Outcome:

@@ -4,7 +4,6 @@ import pytest
 
 from made_up import tweets
 from small_models import contrary, small_model
-from stream.conftest import embedded  # noqa: F401
 from streamjury.versions.promotion import promote
 
 
