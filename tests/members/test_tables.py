@@ -60,7 +60,8 @@ def test_dense():
 
 
 @pytest.mark.parametrize(("labels", "parts"), [(2, 1), (5, 1), (5, 4)])
-def test_the_svm_is_scikit_learn_s_in_any_number_of_parts(labels, parts):
+def test_the_svm_is_scikit_learn_s_in_any_number_of_parts(labels, parts, monkeypatch):
+    monkeypatch.setattr("streamjury_training.svm._TOLERANCE", 1e-3)
     draw = np.random.default_rng(1)
     features = sparse.random_array((300, 80), density=0.05, dtype=np.float32, rng=draw).tocsr()
     targets, weights = (
@@ -69,7 +70,7 @@ def test_the_svm_is_scikit_learn_s_in_any_number_of_parts(labels, parts):
     )
     ours = fit_sparse_svm(features.__getitem__, parts, targets, 0.5 * weights, labels)
     theirs = fit_svm(features, targets, weights, labels, 0.5)
-    assert np.allclose(ours(features), theirs(features), atol=0.05)
+    assert np.allclose(ours(features), theirs(features), atol=0.01)
 
 
 def test_ngram_scores_as_its_svm_with_known_and_unknown_words(corpus, monkeypatch):
