@@ -53,7 +53,7 @@ def test_workers_share_one_port_and_a_dead_one_is_replaced_with_nothing_lost(kaf
         for process in children(supervisor):
             assert TOKEN not in str(process.cmdline())
         if (maps := Path(f"/proc/{supervisor.process.pid}/maps")).exists():
-            assert "numpy" not in maps.read_text()
+            assert not re.findall(r"numba|numpy", maps.read_text())
 
         children(supervisor)[0].kill()
         supervisor.wait_for_log("Restarting worker 0 in 0.5 s. Worker 0 ended on signal 9")

@@ -35,9 +35,10 @@ class Counting:
 
     async def classify(self, request):
         async with self._allowance.body(request, 1000) as body:
-            if body.startswith(b"hold"):
-                self.holding.set()
-                await self.release.wait()
+            with self._allowance.texts(1):
+                if body.startswith(b"hold"):
+                    self.holding.set()
+                    await self.release.wait()
             return web.json_response(len(body))
 
 
@@ -146,7 +147,9 @@ def test_past_the_rate_requests_are_refused_until_there_is_credit_again(monkeypa
     asyncio.run(ask())
 
 
-@pytest.mark.parametrize(("limit", "value"), [("REQUESTS_IN_HAND", 1), ("BYTES_IN_HAND", 5)])
+@pytest.mark.parametrize(
+    ("limit", "value"), [("REQUESTS_IN_HAND", 1), ("TEXTS_IN_HAND", 1), ("BYTES_IN_HAND", 5)]
+)
 def test_no_more_is_taken_on_until_what_is_in_hand_is_answered(monkeypatch, limit, value):
     monkeypatch.setattr(allowance, limit, value)
 

@@ -1,8 +1,8 @@
 """How much /classify takes on. It refuses the rest at once, so that nothing queues without end."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from time import monotonic
 
 from aiohttp import web
@@ -13,6 +13,7 @@ from streamjury.observe.replies import Rejection, try_again
 
 REQUESTS_IN_HAND = 1024
 BYTES_IN_HAND = 128 * MIB
+TEXTS_IN_HAND = 1_000_000
 UPLOAD_SECONDS = 120
 
 
@@ -20,7 +21,7 @@ class Allowance:
     def __init__(self, requests_per_second: int) -> None:
         self._rate = requests_per_second
         self._credit, self._credited = float(requests_per_second), monotonic()
-        self._requests = self._bytes = 0
+        self._requests = self._bytes = self._texts = 0
 
     @asynccontextmanager
     async def body(self, request: web.Request, limit: int) -> AsyncIterator[bytearray]:
@@ -34,6 +35,17 @@ class Allowance:
         finally:
             self._requests -= 1
             self._bytes -= len(body)
+
+    @contextmanager
+    def texts(self, count: int) -> Iterator[None]:
+        """Bytes alone are no bound on memory, as a short text's verdict is many times its size."""
+        if self._texts + count > TEXTS_IN_HAND:
+            raise try_again(429, "busy", f"Nearly {TEXTS_IN_HAND:,} texts are in hand already.")
+        self._texts += count
+        try:
+            yield
+        finally:
+            self._texts -= count
 
     def _admit(self) -> None:
         """Credit comes at the rate, and a second's worth may be saved up."""

@@ -27,7 +27,8 @@ class Endpoint:
         async with self._allowance.body(request, BODY_BYTES) as body:
             asked = read_question(bytes(body), request.query)
             desk, explain = self._choose(asked)
-            outcomes = await desk.label_texts(asked.batch, as_id(asked.id), asked.lang, explain)
+            with self._allowance.texts(len(asked.batch)):
+                outcomes = await desk.label_texts(asked.batch, as_id(asked.id), asked.lang, explain)
         if asked.texts is None:
             return _reply_with_one(outcomes[0])
         lines = (as_json(outcome, {"index": place}) for place, outcome in enumerate(outcomes))
@@ -36,7 +37,7 @@ class Endpoint:
     async def _message(self, request: web.Request) -> web.Response:
         desk, explain = self._choose(read_options({**request.query, **request.match_info}))
         async with self._allowance.body(request, desk.message_bytes) as body:
-            [outcome] = await desk.label([bytes(body)], range(1), explain)
+            outcome = await desk.label_message(bytes(body), explain)
         return _reply_with_one(outcome)
 
     def _choose(self, options: Options) -> tuple[Desk, bool]:
