@@ -18,7 +18,7 @@ from streamjury_training.neural.embeddings import embeddings, pieces_of, spelled
 from streamjury_training.neural.pretrained import Pretrained
 
 PIECES_OF_A_TWEET = 128
-_FEWEST_WORDS, _WORDS_PER_TEXT, _MOST_WORDS = 5000, 2, 50_000
+_FEWEST_WORDS, _WORDS_PER_TEXT, _MOST_WORDS = 8000, 4, 50_000
 
 
 def word_views(corpus: Corpus, pretrained: Pretrained) -> list[Array]:
