@@ -16,7 +16,13 @@ from urllib.request import ProxyHandler, build_opener
 
 import jsonschema
 from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaException, Producer, TopicPartition
-from confluent_kafka.admin import AdminClient, NewTopic
+from confluent_kafka.admin import (
+    AdminClient,
+    AlterConfigOpType,
+    ConfigEntry,
+    ConfigResource,
+    NewTopic,
+)
 from prometheus_client.parser import text_string_to_metric_families
 
 STREAMJURY = [sys.executable, "-m", "streamjury"]
@@ -84,6 +90,10 @@ def ids_in(topic):
     return [verdict["id"] for verdict in answers(topic.read())]
 
 
+def _dotted(config):
+    return {name.replace("_", "."): str(value) for name, value in config.items()}
+
+
 class Topic:
     def __init__(self, address, name):
         self.address, self.name = address, name
@@ -93,9 +103,23 @@ class Topic:
 
     def create(self, partitions=PARTITIONS, **config):
         admin = AdminClient(self._client)
-        config = {name.replace("_", "."): str(value) for name, value in config.items()}
-        admin.create_topics([NewTopic(self.name, partitions, 1, config=config)])[self.name].result()
+        topic = NewTopic(self.name, partitions, 1, config=_dotted(config))
+        admin.create_topics([topic])[self.name].result()
         until(self._partitions, f"the topic {self.name}")
+
+    def configure(self, **config):
+        admin = AdminClient(self._client)
+        config = _dotted(config)
+        change = {"incremental_operation": AlterConfigOpType.SET}
+        entries = [ConfigEntry(name, value, **change) for name, value in config.items()]
+        topic = ConfigResource("topic", self.name, incremental_configs=entries)
+        admin.incremental_alter_configs([topic])[topic].result()
+
+        def changed():
+            found = admin.describe_configs([topic])[topic].result()
+            return all(found[name].value == value for name, value in config.items())
+
+        until(changed, f"the change to {self.name}")
 
     def producer(self, **options):
         roomy = {"message.max.bytes": 20 << 20, "enable.idempotence": True}

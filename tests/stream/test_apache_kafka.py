@@ -6,7 +6,6 @@ from datetime import datetime
 
 import psutil
 import pytest
-from confluent_kafka.admin import AdminClient, AlterConfigOpType, ConfigEntry, ConfigResource
 
 from stream.harness import Topic, answers, command, feeding, ids_in, tweet, until, validator
 
@@ -75,13 +74,7 @@ def test_what_is_too_large_for_its_topic_neither_loses_nor_blocks_its_batch(kafk
     assert worker.metric("verdicts_total") == 999
 
     # The limit now falls behind the worker's back.
-    admin = AdminClient({"bootstrap.servers": kafka.address})
-    lower = ConfigEntry("max.message.bytes", "5000", incremental_operation=AlterConfigOpType.SET)
-    output = ConfigResource("topic", tweets.output.name, incremental_configs=[lower])
-    admin.incremental_alter_configs([output])[output].result()
-    until(
-        lambda: admin.describe_configs([output])[output].result()[lower.name].value == "5000", "it"
-    )
+    tweets.output.configure(max_message_bytes=5000)
     tweets.input.send([tweet(n, note=notes.get(n, "")) for n in range(1000, 2000)], partition=0)
     expected = {str(n) for n in range(2000) if n not in notes}
     until(lambda: set(ids_in(tweets.output)) == expected, "the other verdicts")

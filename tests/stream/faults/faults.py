@@ -1,5 +1,6 @@
 """Each fault happens, is seen to have had its effect, and is put right before it returns."""
 
+import json
 import signal
 import time
 
@@ -8,6 +9,7 @@ from confluent_kafka.admin import NewPartitions
 from stream.faults.proxy import END_TRANSACTION, OFFSET_COMMIT, PRODUCE
 from stream.faults.rigged import HELD, HOLD
 from stream.faults.scene import INPUT, MODES, SESSION_SECONDS
+from stream.harness import Topic
 
 
 def partitions_added(scene):
@@ -77,14 +79,18 @@ def network_silent(scene):
 
 
 def produce_rejected(scene):
-    """The topic refuses every timestamp that is not new. That is for an operator to mend."""
-    topic = f"{scene.chance.choice(MODES)}.{scene.chance.choice(['labeled', 'dead'])}"
+    """An answer has its message's timestamp, and a topic comes to refuse old ones."""
+    end, field = scene.chance.choice([("labeled", "text"), ("dead", "words")])
+    topic = Topic(scene.cluster.address, f"{scene.chance.choice(MODES)}.{end}")
+    topic.configure(message_timestamp_before_max_ms=86_400_000)
     workers, scene.workers = scene.workers, []
-    scene.configure(topic, "message.timestamp.before.max.ms", 0)
+    id = f"old-{len(scene.everyone)}"
+    old = {"key": id, "value": json.dumps({"id": id, field: "good old days"}), "timestamp": 1}
+    Topic(scene.cluster.address, INPUT).send([old], partition=0)
     for worker in workers:
         assert worker.process.wait(240) == 1, worker.log
-        assert f"streamjury: The topic {topic} refused a batch" in worker.log
-    scene.configure(topic, "message.timestamp.before.max.ms", 2**62)
+        assert f"streamjury: The topic {topic.name} refused a batch" in worker.log
+    topic.configure(message_timestamp_before_max_ms=2**62)
     for _ in workers:
         scene.hire()
 

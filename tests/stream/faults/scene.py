@@ -6,9 +6,6 @@ from contextlib import suppress
 from confluent_kafka import ConsumerGroupTopicPartitions, KafkaException, TopicPartition
 from confluent_kafka.admin import (
     AdminClient,
-    AlterConfigOpType,
-    ConfigEntry,
-    ConfigResource,
     NewTopic,
     OffsetSpec,
 )
@@ -79,12 +76,6 @@ class Scene:
 
     def partitions(self, topic):
         return list(self.admin.list_topics(topic, 30).topics[topic].partitions.values())
-
-    def configure(self, topic, name, value):
-        entry = ConfigEntry(name, str(value), incremental_operation=AlterConfigOpType.SET)
-        resource = ConfigResource("topic", topic, incremental_configs=[entry])
-        change = self.admin.incremental_alter_configs
-        self.wait(lambda: not change([resource])[resource].result(), f"a change of {name}")
 
     def close(self):
         for worker in self.everyone:

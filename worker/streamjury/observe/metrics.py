@@ -1,6 +1,6 @@
 """Every metric of a worker. They are updated once a batch, and no label comes from a message."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -111,8 +111,8 @@ class Meter:
             for partition in messages:
                 self.series(gauge, partition).set(lags.get(partition, 0))
 
-    def no_progress(self, seconds: float) -> None:
-        self.series(self.metrics.no_progress).set(seconds)
+    def no_progress(self, seconds: Callable[[], float]) -> None:
+        self.series(self.metrics.no_progress).set_function(seconds)
 
     def flood(self, flooding: bool) -> None:
         self.series(self.metrics.flood).set(flooding)

@@ -7,9 +7,9 @@ from contextlib import suppress
 from time import perf_counter, time
 
 from streamjury.intake.readings import Unavailable
-from streamjury.labelling import Labelled
 from streamjury.observe.health import Health
 from streamjury.observe.metrics import Meter
+from streamjury.outcomes import Labelled
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.batch import Batch
 from streamjury.stream.flood import Flood
@@ -34,6 +34,7 @@ class Agent:
     ) -> None:
         self.pipeline = pipeline
         self.health = Health(settings.stall_seconds)
+        meter.no_progress(lambda: self.health.seconds_since_progress)
         self.inbox = Inbox(settings, pipeline, meter)
         self.labeller = Labeller(settings, pipeline, meter)
         self._settings, self._meter = settings, meter

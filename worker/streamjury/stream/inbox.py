@@ -3,13 +3,15 @@
 import asyncio
 
 from aiokafka import ConsumerRebalanceListener, TopicPartition
+from aiokafka.errors import InvalidRequestError, KafkaError
 
 from streamjury.observe.metrics import Meter
 from streamjury.settings import Pipeline, Settings
-from streamjury.stream.batch import Batch
+from streamjury.stream.batch import Batch, Run
 from streamjury.stream.connection import client_options
 from streamjury.stream.fetching import RunConsumer
 from streamjury.stream.tenure import Tenure
+from streamjury.stream.waiting import FIRST_PAUSE
 
 RUNS_AT_ONCE = 16
 
@@ -55,7 +57,7 @@ class Inbox(ConsumerRebalanceListener):
             while not self._closing:
                 if (tenure := self.tenure) and (waiting := tenure.hand.waiting):
                     return tenure, tenure.hand.take(tenure.ledger.suspects.most(waiting[0]))
-                fetched = await self.consumer.getmany(timeout_ms=5000, max_records=RUNS_AT_ONCE)
+                fetched = await self._fetch()
                 if tenure := self.tenure:
                     tenure.hand.waiting.extend(run for runs in fetched.values() for run in runs)
         return None
@@ -82,3 +84,13 @@ class Inbox(ConsumerRebalanceListener):
         if not self._closing:
             self._tenure = Tenure(self._settings, self._pipeline, self.consumer, assigned)
             self._granted.put_nowait(self._tenure)
+
+    async def _fetch(self) -> dict[TopicPartition, list[Run]]:
+        try:
+            return await self.consumer.getmany(timeout_ms=5000, max_records=RUNS_AT_ONCE)
+        except KafkaError as error:
+            # The embedded broker refuses a member that asks for its share after the leader has.
+            if error.args != (repr(InvalidRequestError()),):
+                raise
+            await asyncio.sleep(FIRST_PAUSE)
+            return {}

@@ -2,7 +2,7 @@
 
 import logging
 
-from streamjury.labelling import Labelled
+from streamjury.outcomes import Labelled
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.batch import Batch
 from streamjury.stream.mail import Mail, sort_mail

@@ -8,11 +8,11 @@ from itertools import zip_longest
 
 from aiokafka import AIOKafkaProducer
 from aiokafka.errors import KafkaError, MessageSizeTooLargeError, RecordListTooLargeError
-from aiokafka.producer.message_accumulator import BatchBuilder
 
 from streamjury.settings import Settings
-from streamjury.stream.connection import BrokerError, client_options, close, describe
-from streamjury.stream.packing import Letters
+from streamjury.stream.broker_errors import BrokerError, describe
+from streamjury.stream.connection import client_options, close
+from streamjury.stream.packing import Letters, Parcel
 from streamjury.stream.setbacks import Setback, passes
 from streamjury.stream.waiting import all_of
 
@@ -59,7 +59,7 @@ class Producer(AIOKafkaProducer):
         await close(self.client.close)
 
     async def _post(
-        self, batch: BatchBuilder, topic: str, partition: int, limits: dict[str, int]
+        self, batch: Parcel, topic: str, partition: int, limits: dict[str, int]
     ) -> None:
         try:
             await (await self.send_batch(batch, topic, partition=partition))
@@ -68,7 +68,7 @@ class Producer(AIOKafkaProducer):
                 raise
             too_large = isinstance(error, MessageSizeTooLargeError | RecordListTooLargeError)
             if too_large and batch.size() // 2 >= SMALLEST_LIMIT:
-                limits[topic] = batch.size() // 2
+                limits[topic] = min(limits[topic], batch.size() // 2)
                 raise TooLarge(
                     f"{topic} refused {batch.size():,} bytes, so batches are now half that"
                 ) from error

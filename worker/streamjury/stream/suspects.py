@@ -112,4 +112,4 @@ class Suspects:
 
 
 def first_offset(run: Run) -> int:
-    return next(iter(run.records)).offset
+    return int(run.records.offsets[0])

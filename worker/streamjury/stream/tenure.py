@@ -13,12 +13,12 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 from streamjury.intake.readings import Unavailable
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.batch import Batch
-from streamjury.stream.connection import CLOSE_SECONDS, describe
+from streamjury.stream.connection import CLOSE_SECONDS
 from streamjury.stream.group import last_commits, rejoin
 from streamjury.stream.hand import Hand
 from streamjury.stream.ledger import Ledger
 from streamjury.stream.outbox import Outbox
-from streamjury.stream.setbacks import passes
+from streamjury.stream.setbacks import explain, passes
 from streamjury.stream.transactions import Transactions
 from streamjury.stream.waiting import first_of
 
@@ -155,7 +155,7 @@ class Tenure:
             if not passes(error):
                 raise
             if not self._set_back.is_set():
-                why = describe(error).rstrip(".")
+                why = explain(error)
                 log.warning("%s: going back to the last commit: %s.", self._pipeline.name, why)
             self._set_back.set()
             self.hand.drop()

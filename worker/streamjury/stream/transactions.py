@@ -12,7 +12,7 @@ from aiokafka import OffsetAndMetadata, TopicPartition
 from aiokafka.protocol.metadata import MetadataRequest
 
 from streamjury.errors import SettingsError
-from streamjury.labelling import Labelled
+from streamjury.outcomes import Labelled
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.batch import Batch
 from streamjury.stream.connection import close

@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 
 from streamjury.errors import StreamjuryError
 from streamjury.intake.readings import Refusal
-from streamjury.labelling import Labelled
+from streamjury.outcomes import Labelled
 from streamjury.stream.batch import Batch
 from streamjury.stream.suspects import CRASHES_ALONE, first_offset
 from streamjury.stream.tenure import Tenure

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from time import time
 
 from aiokafka import TopicPartition
@@ -10,6 +11,8 @@ from aiokafka.errors import IllegalStateError, KafkaError
 from streamjury.observe.health import Health
 from streamjury.observe.metrics import Meter
 from streamjury.settings import Settings
+from streamjury.stream.access import check_access
+from streamjury.stream.broker_errors import Unreachable
 from streamjury.stream.hand import Hand
 from streamjury.stream.inbox import Inbox
 
@@ -32,6 +35,8 @@ async def watch(settings: Settings, name: str, inbox: Inbox, meter: Meter, healt
             if reachable:
                 log.warning("%s: Kafka does not answer. Trying until it does.", name)
             health.ready = reachable = False
+            with suppress(Unreachable):
+                await check_access(settings)
         else:
             if not reachable:
                 log.info("%s: Kafka answers again", name)
@@ -40,7 +45,6 @@ async def watch(settings: Settings, name: str, inbox: Inbox, meter: Meter, healt
             if health.ready and not any(messages.values()):
                 health.progress()
         waited = health.seconds_since_progress
-        meter.no_progress(waited)
         if waited < WARN_AFTER_SECONDS:
             warn_after = WARN_AFTER_SECONDS
         elif waited > warn_after:
