@@ -23,7 +23,7 @@ def list_versions(
     as_json: AsJson = False,
 ) -> None:
     """List the versions in a folder, the oldest first, and say which is live."""
-    import rich
+    from rich.console import Console
 
     from streamjury.bundle.folder import STARTERS
     from streamjury.versions.listing import as_table, listing
@@ -32,7 +32,7 @@ def list_versions(
     if as_json:
         _print_json(rows)
     else:
-        rich.print(as_table(rows))
+        Console(width=1000).print(as_table(rows))
 
 
 @app.command()

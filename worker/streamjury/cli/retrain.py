@@ -25,7 +25,7 @@ def retrain(
     ],
     corrections: Annotated[
         list[Path] | None,
-        typer.Option(help="Sheets to use in place of the feedback topic.", exists=True),
+        typer.Option(help="A sheet to use in place of the feedback topic.", exists=True),
     ] = None,
     version: Annotated[
         str | None, typer.Option(help="A name for the new version.", show_default="the time")

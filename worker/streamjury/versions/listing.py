@@ -54,10 +54,8 @@ def listing(folder: Path) -> list[dict[str, Any]]:
 
 
 def as_table(rows: list[dict[str, Any]]) -> Table:
-    table = Table(box=None)
-    for column in _COLUMNS:
-        table.add_column(column, overflow="fold")
+    table = Table(*_COLUMNS, box=None, pad_edge=False)
     for row in rows:
-        cells = {"model": row.get("fault")} | row
+        cells = {"model": "(damaged: see `models show`)"} | row
         table.add_row(*(Text(str(cells.get(column) or "")) for column in _COLUMNS))
     return table

@@ -36,7 +36,7 @@ def promote(folder: Path, version: str, *, replacing: Promotion | None = None) -
             raise ModelError(f"{folder} had another promotion meanwhile, so {version} is not live")
         name = _brought_in(folder, source, model)
         if not history or history[-1].version != name:
-            history.append(Promotion(name, datetime.now(UTC).isoformat(timespec="seconds")))
+            history.append(Promotion(name, f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"))
     return Change(name, model, before)
 
 
@@ -91,8 +91,10 @@ def _brought_in(folder: Path, source: Path, model: Model) -> str:
     for name in (plain, f"{plain}-{model.id.rpartition('@')[2]}"):
         if not (folder / name).exists():
             with tempfile.TemporaryDirectory(dir=folder, prefix=".") as aside:
-                shutil.copytree(source, Path(aside, name))
-                Path(aside, name).rename(folder / name)
+                (draft := Path(aside, name)).mkdir()
+                for file in filter(Path.is_file, source.iterdir()):
+                    shutil.copyfile(file, draft / file.name)
+                draft.rename(folder / name)
         with suppress(ModelError):
             if load(folder / name).id == model.id:
                 return name
