@@ -48,6 +48,7 @@ def recipe_of(
         lexicons=lexicons,
         encoder=encoder,
         seed=training["seed"],
+        target_precision=training.get("target_precision"),
     )
 
 
