@@ -172,3 +172,20 @@ def test_neither_model_trains_on_what_is_held_out(folder):
 
     later = divide(load(folder), data, holdout, corrections[30:60])
     assert set(later.held_back.texts) == set(parts.held_back.texts) & set(texts[30:60])
+
+
+def test_a_document_is_exported_as_its_text_cut_to_fit_a_cell(embedded, tmp_path):
+    pipeline = embedded.pipeline("documents")
+    (tmp_path / "settings.toml").write_text(pipeline.toml)
+    flags = ["--config", tmp_path / "settings.toml", "--brokers", embedded.address]
+    pipeline.input.send([f"<html><body><p>{'mañana 🙂 ' * 5000}</p></body></html>"], partition=0)
+    verdict = {"id": "x", "label": "doe", "confidence": 0.5, "model": "m"}
+    sources = [{"topic": pipeline.input.name, "partition": 0, "offset": at} for at in (0, 7)]
+    pipeline.output.send(["[]", *(json.dumps(verdict | {"source": it}) for it in sources)])
+
+    assert "No message waits" in feedback("export", tmp_path / "sheet.csv", *flags).stdout
+    result = feedback("export", tmp_path / "sheet.csv", "--below", 0.6, *flags)
+    assert "Left out 1 message: no longer in" in result.stderr
+    with (tmp_path / "sheet.csv").open(encoding="utf-8-sig", newline="") as file:
+        [row] = csv.DictReader(file)
+    assert row["text"].startswith("mañana 🙂") and len(row["text"].encode("utf-16-le")) < 2 * 32767
