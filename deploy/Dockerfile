@@ -10,6 +10,9 @@ COPY . .
 RUN python -m venv --without-pip /opt/streamjury \
     && python -m pip --python /opt/streamjury/bin/python install --no-cache-dir \
         --constraint constraints.txt ".[registry]" $PIP_PACKAGES
+# Never loaded: the libraries' own tests, and ONNX Runtime's second copy of itself, for C programs.
+RUN cd /opt/streamjury/lib/python3*/site-packages \
+    && rm -rf numba/tests numpy/*/tests onnxruntime/capi/libonnxruntime.so*
 
 FROM base
 # Further Debian packages, such as tesseract-ocr.
