@@ -2,20 +2,15 @@
 
 import numpy as np
 
-from streamjury_training.evaluation import Trial
+from streamjury_training.evaluation import Marks, Trial
+from streamjury_training.examples import Examples
 
 
-def trial_of(targets, votes, confidence=0.8, labels=None, texts=None):
+def trial_of(targets, votes, confidence=0.8, labels=None):
     targets, votes = np.asarray(targets, int), np.asarray(votes, int)
     confidence, never = np.broadcast_to(confidence, len(votes)), np.zeros(len(votes), bool)
-    return Trial(
-        labels or [f"label {number}" for number in range(max(targets.max(), votes.max()) + 1)],
-        texts or ["a text"] * len(votes),
-        targets,
-        votes,
-        confidence,
-        belief=np.where(targets == votes, confidence, 1 - confidence),
-        uncertain=never,
-        cascaded=never,
-        members={"ngram": votes},
-    )
+    belief = np.where(targets == votes, confidence, 1 - confidence)
+    labels = labels or [f"label {number}" for number in range(max(*targets, *votes) + 1)]
+    examples = Examples(["a text"] * len(votes), [labels[target] for target in targets])
+    marks = Marks(targets, votes, confidence, belief, never, never, never)
+    return Trial(labels, examples, marks, {"ngram": votes})

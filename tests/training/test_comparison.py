@@ -7,15 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
-from typer.testing import CliRunner
 
 import streamjury
+from commands import run
 from made_up import write_rows
 from made_up_trials import trial_of
-from streamjury.cli import app
 from streamjury.errors import ModelError, SettingsError
 from streamjury_training.comparison import compare, compare_trials, mcnemar
-from streamjury_training.data import Examples
+from streamjury_training.examples import Examples
 
 NAMES = ("a", "b")
 
@@ -43,7 +42,7 @@ def test_a_small_gain_counts_when_it_is_on_the_same_rows():
 
 def test_labels_are_matched_by_name():
     first = trial_of([0, 1, 1], [0, 1, 0], labels=["x", "y"])
-    second = trial_of([1, 2, 2], [1, 2, 1], labels=["w", "x", "y"])
+    second = trial_of([2, 0, 0], [2, 0, 2], labels=["Y", "w", "x"])
     comparison = compare_trials(NAMES, first, second)
     assert set(comparison.differences.values()) == {0}
     assert "not significant" in str(comparison)
@@ -60,8 +59,7 @@ def test_a_win_at_the_cost_of_a_rare_label_is_pointed_out():
 def test_evaluate_compares_two_models(tmp_path):
     def evaluate(*models, more=()):
         options = [f"--model={model}" for model in models]
-        arguments = ["evaluate", "--data", str(data), *options, *more]
-        return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
+        return run("evaluate", "--data", data, *options, *more).stdout
 
     texts = [f"{start} {n}" for n in range(20) for start in ("me encanta el", "qué asco de")]
     rows = texts, ["P", "N"] * 20

@@ -1,23 +1,24 @@
 """`train` and `evaluate`, as a user runs them."""
 
 import json
+import subprocess
+import sys
+from itertools import count
+from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
 import streamjury
+from commands import run
 from made_up import tweets, write_rows
 from small_lexicons import write_lexicons
-from streamjury.cli import app
 from streamjury.errors import DataError, ModelError, SettingsError
+from streamjury_training.evaluation import try_model
+from streamjury_training.examples import Examples
 from streamjury_training.neural import pretrained
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 SCORES = ("accuracy", "macro_precision", "macro_recall", "macro_f1")
-
-
-def run(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
 @pytest.fixture
@@ -25,7 +26,6 @@ def train(tmp_path):
     def train(*options, rows=None, kind="tweets", out="model"):
         data = write_rows(tmp_path / "train.jsonl", *(rows or tweets(150)))
         result = run("train", kind, "--data", data, "--out", tmp_path / out, *options)
-        assert result.exit_code == 0, result.output
         train.said = result.stderr
         return streamjury.load(tmp_path / out)
 
@@ -62,6 +62,16 @@ def test_a_costly_member_goes_behind_the_cascade(train, tmp_path, tiny_encoder, 
     assert list(unsure.members) == ["ngram", "encoder"]
     assert (sure.label, sure.members) == ("P", {"ngram": "P"})
 
+    costly, scored = model.jury.members["encoder"], []
+    score, costly.score = costly.score, lambda tokens: scored.append(tokens.size) or score(tokens)
+    texts, labels = tweets(29, seed=2)
+    examples = Examples([*texts, "the train"], [*labels, "NEU"])
+    trial = try_model(model, examples)
+    assert trial.marks.cascaded.any()
+    assert sum(scored) == 30
+    alone = score(next(model.tokenise(examples.texts))[1])
+    assert trial.members["encoder"].tolist() == alone.argmax(1).tolist()
+
 
 def test_the_same_data_and_seed_give_the_same_model(train):
     options = ("--members", "ngram,centroid", "--combiner", "soft-vote")
@@ -72,14 +82,15 @@ def test_two_labels_and_a_label_with_one_row(train):
     texts, labels = tweets(8, labels=("P", "N"))
     two = train("--members", "ngram,centroid", rows=(texts, labels))
     three = train("--members", "ngram,centroid", rows=([*texts, "a meeting"], [*labels, "rare"]))
-    assert "under 5 rows each, ['N', 'P', 'rare']" in train.said
+    assert "3 labels can hardly be learned or judged: 'P', 'N', 'rare'" in train.said
     for model in (two, three):
         assert [verdict.label for verdict in model.classify(texts)] == labels
 
 
-def test_labels_that_differ_only_in_case_are_pointed_out(train):
-    train("--members", "ngram", rows=(tweets(30)[0], ["P", "N", "p"] * 10))
-    assert "['P', 'p'] are separate labels" in train.said
+def test_labels_that_differ_only_in_case_are_merged(train):
+    model = train("--members", "ngram", rows=(tweets(30)[0], ["P", "N", "p"] * 10))
+    assert model.labels == ["N", "P"]
+    assert "Read 'p' as 'P'" in train.said
 
 
 def test_the_language_is_detected(train):
@@ -124,6 +135,33 @@ def test_a_folder_of_other_files_is_never_replaced(train, tmp_path):
     with pytest.raises(ModelError, match="cannot be written"):
         train(out="train.jsonl/model")
     assert (tmp_path / "train.jsonl").exists()
+
+
+@pytest.mark.parametrize("step", ["write_bytes", "rename"])
+def test_an_interrupted_run_leaves_the_old_model_whole(train, tmp_path, monkeypatch, step):
+    """Ctrl-C comes at the second file written, or between the two moves."""
+    old, real, calls = train("--members", "ngram").id, getattr(Path, step), count(1)
+
+    def interrupted(path, *arguments):
+        if path.is_relative_to(tmp_path) and next(calls) == 2:
+            raise KeyboardInterrupt
+        return real(path, *arguments)
+
+    monkeypatch.setattr(Path, step, interrupted)
+    with pytest.raises(AssertionError, match="status 130"):
+        train("--members", "ngram", rows=tweets(30, seed=1))
+    assert streamjury.load(tmp_path / "model").id == old
+
+
+def test_a_killed_run_leaves_the_old_model_whole(train, tmp_path):
+    old = train("--members", "ngram").id
+    data = write_rows(tmp_path / "more.jsonl", *tweets(3000))
+    command = [sys.executable, "-m", "streamjury", "train", "tweets", "--members", "ngram"]
+    command += ["--data", data, "--out", tmp_path / "model"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert any("ngram" in line for line in process.stderr)
+        process.kill()
+    assert streamjury.load(tmp_path / "model").id == old
 
 
 def test_evaluate_refuses_data_with_none_of_the_model_s_labels(tmp_path):

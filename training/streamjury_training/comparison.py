@@ -7,8 +7,8 @@ import numpy as np
 from streamjury.errors import ModelError
 from streamjury.kernels import Array
 from streamjury.model import Model
-from streamjury_training.data import Examples
 from streamjury_training.evaluation import Trial, try_model
+from streamjury_training.examples import Examples
 from streamjury_training.metrics import named, resamples, scores_of, tally
 
 LEVEL = 0.05
@@ -71,17 +71,19 @@ def check_comparable(first: Model, second: Model) -> None:
 
 def compare_trials(models: tuple[str, str], first: Trial, second: Trial) -> Comparison:
     """The trials are of the same texts. The intervals are from a paired bootstrap."""
+    one, other = first.marks, second.marks
     labels = dict.fromkeys(first.labels + second.labels)
     positions = {label: position for position, label in enumerate(labels)}
-    renumbered = np.array([positions[label] for label in second.labels])[second.votes]
-    (targets, ones, others), counts = tally(first.targets, first.votes, renumbered)
+    renumbered = np.array([positions[label] for label in second.labels])
+    renumbered[other.targets] = one.targets  # also where the models spell a label differently
+    (targets, ones, others), counts = tally(one.targets, one.votes, renumbered[other.votes])
 
     def differences(counts: Array) -> Array:
         return scores_of(targets, others, counts) - scores_of(targets, ones, counts)
 
     resampled = list(map(differences, resamples(counts)))
     intervals = np.percentile(resampled, [2.5, 97.5], axis=0).T
-    alone = int((first.right > second.right).sum()), int((second.right > first.right).sum())
+    alone = int((one.right > other.right).sum()), int((other.right > one.right).sum())
     return Comparison(models, named(differences(counts)), named(intervals), alone, mcnemar(*alone))
 
 

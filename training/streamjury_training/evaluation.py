@@ -1,49 +1,60 @@
 """Trying a model, and each of its members, on labelled data."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from rich.table import Table
-from rich.text import Text
 
-from streamjury.ensemble.doubt import known_shares
+from streamjury.ensemble.doubt import Doubt, known_shares
 from streamjury.ensemble.jury import Hearing, Jury
 from streamjury.errors import DataError
 from streamjury.kernels import Array
 from streamjury.model import Model
 from streamjury.text.tokens import Tokens
-from streamjury_training.data import Examples
-from streamjury_training.metrics import SCORES, score_jury
+from streamjury_training.examples import Examples
+from streamjury_training.metrics import score_jury
 from streamjury_training.progress import say
 
 
-@dataclass(frozen=True)
-class Trial:
-    """What a jury made of labelled texts that it had not trained on. Arrays have a row a text."""
+class Marks(NamedTuple):
+    """All that is kept of each verdict. Its probabilities would take a number for each label."""
 
-    labels: list[str]  # the model's, and then those that only the data has
-    texts: Sequence[str]
     targets: Array
     votes: Array
     confidence: Array
     belief: Array  # the probability of the text's own label
+    unfamiliar: Array  # uncertain, however high the confidence
     uncertain: Array
     cascaded: Array
-    members: dict[str, Array]  # each one's votes
 
     @property
     def right(self) -> Array:
         return self.votes == self.targets
 
+
+@dataclass(frozen=True)
+class Trial:
+    """What a jury made of labelled texts."""
+
+    labels: list[str]  # the model's, and then those that only the data has
+    examples: Examples
+    marks: Marks
+    members: dict[str, Array]  # each one's votes
+
     @cached_property
     def scores(self) -> dict[str, Any]:
-        return score_jury(self.targets, self.votes, self.confidence, self.members) | {
-            "uncertain_share": round(float(self.uncertain.mean()), 4),
-            "cascade_share": round(float(self.cascaded.mean()), 4),
+        marks, sure = self.marks, ~self.marks.uncertain
+        return score_jury(marks.targets, marks.votes, marks.confidence, self.members) | {
+            "uncertain_share": _share(marks.uncertain),
+            "sure_accuracy": _share(marks.right[sure]) if sure.any() else None,
+            "cascade_share": _share(marks.cascaded),
         }
+
+    def at(self, rows: Array) -> "Trial":
+        marks = Marks(*(column[rows] for column in self.marks))
+        members = {name: votes[rows] for name, votes in self.members.items()}
+        return Trial(self.labels, self.examples.select(rows.tolist()), marks, members)
 
 
 def evaluate(model: Model, examples: Examples) -> dict[str, Any]:
@@ -54,24 +65,31 @@ def try_model(model: Model, examples: Examples) -> Trial:
     labels = model.labels + _unknown_labels(model, examples)
     positions = {label: position for position, label in enumerate(labels)}
     targets = np.array([positions[label] for label in examples.labels])
-
-    size = len(targets)
-    votes, confidence, belief = np.empty(size, int), np.empty(size), np.empty(size)
-    uncertain, cascaded = np.zeros((2, size), bool)
-    members = {name: np.empty(size, int) for name in model.jury.members}
+    marks, votes = [], []
     for part, tokens in model.tokenise(examples.texts):
         hearing = model.jury.hear(tokens)
-        shares = hearing.probabilities
-        votes[part], confidence[part] = shares.argmax(1), shares.max(1)
-        belief[part] = shares.sum(1, where=targets[part, None] == np.arange(len(model.labels)))
         known = known_shares(tokens.rows, tokens.kinds, tokens.bounds)
-        uncertain[part] = model.doubt.uncertain(known, hearing)
-        cascaded[part][hearing.cascaded] = True
-        for name, own in _every_vote(model.jury, tokens, hearing).items():
-            members[name][part] = own
-    return Trial(
-        labels, examples.texts, targets, votes, confidence, belief, uncertain, cascaded, members
+        marks.append(mark(hearing, model.doubt, known, targets[part]))
+        votes.append(_every_vote(model.jury, tokens, hearing))
+    members = {name: np.concatenate([own[name] for own in votes]) for name in votes[0]}
+    return Trial(labels, examples, Marks(*map(np.concatenate, zip(*marks, strict=True))), members)
+
+
+def mark(hearing: Hearing, doubt: Doubt, known: Array, targets: Array) -> Marks:
+    shares = hearing.probabilities
+    return Marks(
+        targets,
+        votes=shares.argmax(1),
+        confidence=shares.max(1),
+        belief=shares.sum(1, where=targets[:, None] == np.arange(shares.shape[1])),
+        unfamiliar=replace(doubt, confidence=None).uncertain(known, hearing),
+        uncertain=doubt.uncertain(known, hearing),
+        cascaded=np.isin(np.arange(len(shares)), hearing.cascaded),
     )
+
+
+def _share(flags: Array) -> float:
+    return round(float(flags.mean()), 4)
 
 
 def _unknown_labels(model: Model, examples: Examples) -> list[str]:
@@ -95,16 +113,3 @@ def _every_vote(jury: Jury, tokens: Tokens, hearing: Hearing) -> dict[str, Array
         for name, own in scores.items():
             votes[name][rows] = own.argmax(1)
     return votes
-
-
-def as_table(title: str, report: dict[str, Any]) -> Table:
-    table = Table(
-        "",
-        *(name.replace("_", " ") for name in SCORES),
-        title=Text(f"{title}, {report['rows']:,} rows"),
-        caption=f"± is half the 95% interval. Calibration error: {report['calibration_error']:.3f}",
-    )
-    for name, scores in {"ensemble": report, **report["members"]}.items():
-        halves = {column: np.ptp(scores["intervals"][column]) / 2 for column in SCORES}
-        table.add_row(name, *(f"{scores[column]:.3f} ±{halves[column]:.3f}" for column in SCORES))
-    return table

@@ -57,11 +57,16 @@ def resamples(counts: Array) -> Iterator[Array]:
 
 def scores_of(targets: Array, votes: Array, counts: Array) -> Array:
     """The SCORES of a tally."""
-    labels = max(targets.max(), votes.max()) + 1
-    right = np.bincount(targets, counts * (targets == votes), labels)
-    wanted, given = np.bincount(targets, counts, labels), np.bincount(votes, counts, labels)
+    right, wanted, given = label_counts(targets, votes, counts)
     macro = label_scores(right, wanted, given).sum(1) / np.count_nonzero(wanted + given)
     return np.array([right.sum() / counts.sum(), *macro])
+
+
+def label_counts(targets: Array, votes: Array, counts: Array) -> tuple[Array, Array, Array]:
+    """For each label of a tally: the right votes for it, its rows, and all the votes for it."""
+    labels = max(targets.max(), votes.max()) + 1
+    right = np.bincount(targets, counts * (targets == votes), labels)
+    return right, np.bincount(targets, counts, labels), np.bincount(votes, counts, labels)
 
 
 def label_scores(right: Array, wanted: Array, given: Array) -> Array:

@@ -3,7 +3,14 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from streamjury.cli.options import KindArgument, needing_the_train_extra
+from streamjury.cli.options import (
+    KindArgument,
+    LabelColumn,
+    LabelledData,
+    Sheet,
+    TextColumn,
+    needing_the_train_extra,
+)
 
 
 def _file(help: str) -> Any:
@@ -12,11 +19,23 @@ def _file(help: str) -> Any:
 
 def train(
     kind: KindArgument,
-    data: Annotated[
-        list[Path], _file("JSON Lines or CSV with `text` and `label`. May be repeated.")
-    ],
+    data: LabelledData,
     out: Annotated[Path, typer.Option(help="The model folder to write.")],
-    val: Annotated[Path | None, _file("Labelled rows that no member trains on.")] = None,
+    val: Annotated[
+        Path | None, typer.Option(help="Labelled rows that no member trains on.", exists=True)
+    ] = None,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    sheet: Sheet = None,
+    target_precision: Annotated[
+        float | None,
+        typer.Option(help="Such as 0.9: mark verdicts uncertain until so many others are right."),
+    ] = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(help="Where to write the HTML report.", show_default="OUT.report.html"),
+    ] = None,
+    no_report: Annotated[bool, typer.Option("--no-report", help="Write no HTML report.")] = False,
     preset: Annotated[
         Literal["fast", "accurate", "paper"], typer.Option(help="Which members to train.")
     ] = "fast",
@@ -55,7 +74,9 @@ def train(
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="Same data and seed, same model.")] = 0,
 ) -> None:
-    """Train a model on labelled data, and write it to a folder."""
+    """Train a model on labelled data, write it to a folder, and say how far to trust it."""
+    from dataclasses import replace
+
     from streamjury.bundle.contents import save
     from streamjury.bundle.folder import check_replaceable
     from streamjury.intake.mapping import named_language
@@ -63,10 +84,13 @@ def train(
 
     with needing_the_train_extra():
         from streamjury_training import trainer
-        from streamjury_training.data import read_labelled, read_unlabelled
-        from streamjury_training.evaluation import as_table, evaluate
+        from streamjury_training.checks import check
+        from streamjury_training.data import Columns, read_labelled, read_unlabelled
+        from streamjury_training.precision import check_target
         from streamjury_training.progress import console, say
         from streamjury_training.recipe import Recipe
+        from streamjury_training.report import page, terminal
+        from streamjury_training.report.of_training import report_on
 
     recipe = Recipe(
         kind,
@@ -81,17 +105,27 @@ def train(
         vectors_file=vectors_file,
         reduce=reduce,
         seed=seed,
+        target_precision=target_precision,
     )
+    check_target(target_precision)
     check_replaceable(out)
-    examples = read_labelled(kind, data)
-    validation = read_labelled(kind, [val]) if val else None
-    more = read_unlabelled(kind, unlabelled or [])
-    contents = trainer.train(out.resolve().name, recipe, examples, validation, more).contents
-    save(contents, out)
+    # Beside the folder, and not in it: the report quotes the data, and a model gets shipped.
+    report = None if no_report else report or Path(f"{out.resolve()}.report.html")
+    if report:
+        page.check_writable(report)
+    columns = Columns(text_column, label_column, sheet)
+    checked = check(
+        read_labelled(kind, data, columns), read_labelled(kind, [val], columns) if val else None
+    )
+    terminal.show_data(checked.counts, checked.findings)
 
+    more = read_unlabelled(kind, unlabelled or [])
+    trained = trainer.train(out.resolve().name, recipe, checked.examples, checked.validation, more)
+    save(replace(trained.contents, fingerprints=checked.fingerprints), out)
     model = load(out)
-    for stage, report in contents.training["held_out"].items():
-        console.print(as_table(f"The {stage}, on rows that its members did not train on", report))
-    if validation:
-        console.print(as_table(str(val), evaluate(model, validation)))
     say(f"Wrote {model.id} to {out}, with the members {', '.join(model.jury.members)}")
+
+    judged = report_on(model, trained, checked)
+    terminal.show(judged, console)
+    if report:
+        page.write(judged, report)
