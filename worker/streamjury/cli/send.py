@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from streamjury.cli.kafka_options import Brokers, Config, Topic, counted
-from streamjury.intake.lines import read_lines
 
 
 def send(
@@ -28,6 +27,8 @@ def send(
 
 
 def _messages(file: Path) -> Iterator[tuple[str, bytes]]:
+    from streamjury.intake.lines import read_lines
+
     if file.name.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson")):
         yield from ((f"line {number} of {file}", line) for number, line in read_lines(file))
     else:
