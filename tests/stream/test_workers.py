@@ -6,6 +6,7 @@ import signal
 from pathlib import Path
 
 import psutil
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from stream.harness import command, feeding, ids_in, until
@@ -105,10 +106,17 @@ def test_a_silent_worker_fails_health_pauses_grow_and_none_outlives_the_supervis
     until(lambda: all(map(ended, processes)), "the workers to end", 30)
 
 
-def test_a_fault_of_settings_ends_all_with_one_line(tmp_path):
-    (tmp_path / "settings.toml").write_text('[pipelines.tweets]\nmodel = "no-such-model"')
-    flags = ["--workers", 2, "--metrics-port", 0, "--log-level", "warning"]
-    run = command("run", "--config", tmp_path / "settings.toml", *flags, timeout=120)
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [('model = "no-such-model"', "no-such-model"), ("[tls]\nenabled = true", "TLS")],
+    ids=["model", "security"],
+)
+def test_a_fault_of_settings_ends_all_with_one_line(embedded, tmp_path, settings, words):
+    (tmp_path / "settings.toml").write_text(f"[pipelines.tweets]\n{settings}")
+    flags = ["--brokers", embedded.address, "--metrics-port", 0, "--log-level", "error"]
+    run = command(
+        "run", "--workers", 2, "--config", tmp_path / "settings.toml", *flags, timeout=120
+    )
     [line] = run.stderr.splitlines()
     assert run.returncode == 1
-    assert line.startswith("streamjury: ") and "no-such-model" in line
+    assert line.startswith("streamjury: ") and words in line

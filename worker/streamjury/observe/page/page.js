@@ -118,10 +118,10 @@ function drawRates(element, history) {
 function verdictOf({ label, confidence, scores, members, evidence, model, ...marks }) {
   const weighed = ({ word, weight }) =>
     bar(word, weight / evidence[0].weight, weight.toFixed(2), label);
-  const about = [marks.uncertain && "uncertain", marks.format, marks.truncated && "sampled", model];
+  const about = [marks.format, marks.truncated && "sampled", model];
   const contents = {
     label,
-    confidence: `${percent(confidence)} sure`,
+    confidence: percent(confidence) + (marks.uncertain ? ", but uncertain" : " sure"),
     about: about.filter(Boolean).join(" · "),
     scores: shareBars(scores),
     members: Object.entries(members).map(([member, vote]) =>
