@@ -44,13 +44,16 @@ class Proxy:
             runner.run(self._closing.wait())
 
     async def _join(self, requests, client, target):
-        ends, doomed = [client], asyncio.Event()
+        ends, doomed, tasks = [client], asyncio.Event(), []
         with suppress(OSError, asyncio.CancelledError):
             replies, broker = await asyncio.open_connection("127.0.0.1", target)
             ends.append(broker)
             self._ends.update(ends)
             ways = [self._ask(requests, broker, doomed), self._answer(replies, client, doomed)]
-            await asyncio.wait(map(asyncio.create_task, ways), return_when=asyncio.FIRST_COMPLETED)
+            tasks += map(asyncio.create_task, ways)
+            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in tasks:
+            task.cancel()
         for end in ends:
             self._ends.discard(end)
             end.transport.abort()

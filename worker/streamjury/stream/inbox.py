@@ -29,6 +29,10 @@ class Inbox(ConsumerRebalanceListener):
         """None while the pipeline is between two places in the group."""
         return self._tenure if self._tenure and self._tenure.working else None
 
+    @property
+    def set_back(self) -> bool:
+        return self._tenure is not None and self._tenure.set_back.is_set()
+
     async def start(self, limits: dict[str, int]) -> None:
         """`limits` gives the largest batch, in bytes, that each written topic takes."""
         self._limits = limits

@@ -11,12 +11,16 @@ from streamjury.stream.suspects import Suspects
 
 Commits: TypeAlias = dict[TopicPartition, OffsetAndMetadata]
 
+COMMIT_SECONDS = 0.5
+PROMPT_SECONDS = 0.05
+FEW = 1000
+
 
 class Ledger:
     def __init__(self, write: Callable[[Commits], Awaitable[None]], lock: asyncio.Lock) -> None:
         self._write, self._lock = write, lock
         self.leaving = False
-        self.moved = asyncio.Event()
+        self._moved = asyncio.Event()
         self.open({})
 
     def open(self, commits: Commits) -> None:
@@ -27,11 +31,23 @@ class Ledger:
     def acknowledge(self, batch: Batch) -> None:
         self.answered |= {run.partition: run.end for run in batch.runs}
         self.suspects.answered(batch)
-        self.moved.set()
+        self._moved.set()
+
+    async def keep_committing(
+        self, ends: Callable[[TopicPartition], int | None], readers_wait: bool
+    ) -> None:
+        """Readers who wait for a commit get it promptly, unless a backlog delays them anyway."""
+        while True:
+            await self._moved.wait()
+            await self.commit()
+            backlog = sum((ends(it) or offset) - offset for it, offset in self.answered.items())
+            await asyncio.sleep(
+                PROMPT_SECONDS if readers_wait and backlog < FEW else COMMIT_SECONDS
+            )
 
     async def commit(self) -> None:
         async with self._lock:
-            self.moved.clear()
+            self._moved.clear()
             wanted = {
                 partition: OffsetAndMetadata(offset, self.suspects.note(partition, self.leaving))
                 for partition, offset in self.answered.items()

@@ -64,7 +64,7 @@ class Suspects:
     def crashes(self, batch: Batch) -> int | None:
         """How often a message that is tried alone has crashed so. None for any other batch."""
         run, known = batch.runs[0], self._of(batch.runs[0])
-        if known is None or known.size > 1 or run.size == 0:
+        if known is None or known.size > 1 or [it.size for it in batch.runs] != [1]:
             return None
         return known.crashes if known.offset == first_offset(run) else 0
 

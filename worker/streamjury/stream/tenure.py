@@ -24,10 +24,6 @@ from streamjury.stream.waiting import first_of
 
 log = logging.getLogger(__name__)
 
-COMMIT_SECONDS = 0.5
-# Readers wait for a transaction's commit. That matters only while few messages are waiting.
-PROMPT_SECONDS = 0.05
-FEW = 1000
 SETBACK_SECONDS = 1.0
 
 
@@ -49,8 +45,8 @@ class Tenure:
         else:
             self.outbox = Outbox(settings, pipeline)
             self.ledger = Ledger(consumer.commit, asyncio.Lock())
-        self.ending = asyncio.Event()
-        self._begun, self._set_back, self._over = False, asyncio.Event(), asyncio.Event()
+        self.ending, self.set_back = asyncio.Event(), asyncio.Event()
+        self._begun, self._over = False, asyncio.Event()
         self._end: asyncio.Task[bool] | None = None
 
     @property
@@ -96,7 +92,9 @@ class Tenure:
     async def _keep(self, limits: dict[str, int]) -> None:
         with self._setbacks():
             await self._begin(limits)
-            await first_of(self._keep_committing(), self._set_back.wait())
+            ends = self._consumer.last_stable_offset
+            committing = self.ledger.keep_committing(ends, isinstance(self.outbox, Transactions))
+            await first_of(committing, self.set_back.wait())
         self._consumer.pause(*self.partitions)
         await asyncio.sleep(SETBACK_SECONDS)
         if not self.ending.is_set():
@@ -115,17 +113,6 @@ class Tenure:
         log.info(
             "%s: reading %s, partitions %s", self._pipeline.name, self._pipeline.input, numbers
         )
-
-    async def _keep_committing(self) -> None:
-        while True:
-            await self.ledger.moved.wait()
-            await self.ledger.commit()
-            prompt = isinstance(self.outbox, Transactions) and self._backlog() < FEW
-            await asyncio.sleep(PROMPT_SECONDS if prompt else COMMIT_SECONDS)
-
-    def _backlog(self) -> int:
-        ends, answered = self._consumer.last_stable_offset, self.ledger.answered.items()
-        return sum((ends(partition) or offset) - offset for partition, offset in answered)
 
     async def _settle(self) -> bool:
         clock = asyncio.get_running_loop().time
@@ -154,8 +141,8 @@ class Tenure:
         except Exception as error:
             if not passes(error):
                 raise
-            if not self._set_back.is_set():
+            if not self.set_back.is_set():
                 why = explain(error)
                 log.warning("%s: going back to the last commit: %s.", self._pipeline.name, why)
-            self._set_back.set()
+            self.set_back.set()
             self.hand.drop()

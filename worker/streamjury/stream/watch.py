@@ -49,7 +49,7 @@ async def watch(settings: Settings, name: str, inbox: Inbox, meter: Meter, healt
             warn_after = WARN_AFTER_SECONDS
         elif waited > warn_after:
             log.warning("%s: no progress for %d s. Use --log-level debug to see why.", name, waited)
-            warn_after *= 2
+            warn_after = 2 * waited
         await asyncio.sleep(EVERY_SECONDS if health.ready else 0.2)
 
 

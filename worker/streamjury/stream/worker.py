@@ -34,6 +34,8 @@ class Worker:
         ]
         warm_up()
         _tune_interpreter()
+        for agent in self.agents:
+            agent.health.progress()
 
     async def run(self) -> None:
         """Label until `stopping` is set or an agent fails. Then drain, and commit what is done."""
@@ -51,7 +53,10 @@ class Worker:
             drained = await asyncio.gather(*map(self._drain, self.agents), return_exceptions=True)
             for fault in filter(None, (app.crash_reason, *drained)):
                 raise fault
-            log.info("Stopped, with all that was answered committed")
+            if any(agent.inbox.set_back for agent in self.agents):
+                log.warning("Stopped. What could not be committed will be read again")
+            else:
+                log.info("Stopped, with all that was answered committed")
 
     async def _connect(self, stack: AsyncExitStack) -> None:
         for agent in self.agents:
