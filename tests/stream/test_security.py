@@ -289,6 +289,7 @@ def test_commands_name_what_is_forbidden_and_do_not_wait_for_it(new_user):
 def test_a_worker_outlasts_its_logins_and_ends_when_its_password_is_changed(new_user):
     user = new_user()
     user.allow("run", "creating topics")
+    user.toml = f"drain_seconds = 3\n{user.toml}"
     with user.worker("BRIEF") as worker:
         worker.wait_until_ready()
         with feeding(user.pipeline.input) as sent:

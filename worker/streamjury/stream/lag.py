@@ -25,12 +25,13 @@ class Lag(NamedTuple):
 async def measure_lag(settings: Settings, pipeline: Pipeline) -> list[Lag]:
     lags = []
     async with open_snapshot(settings, pipeline.input, pipeline.group) as topic:
+        now = time()
         for partition, end in sorted(topic.ends.items()):
-            committed = await topic.committed(partition)
+            committed = topic.committed.get(partition)
             messages, seconds = 0, 0.0
             # What lies past the committed offset may be no more than a transaction's marker.
             if first := await topic.first(partition, committed or 0):
-                messages, seconds = end - first.offset, _age(first.timestamp)
+                messages, seconds = end - first.offset, _age(first.timestamp, now)
             place = pipeline.name, partition.topic, partition.partition
             lags.append(Lag(*place, committed, end, messages, seconds))
     if not lags:
@@ -38,7 +39,7 @@ async def measure_lag(settings: Settings, pipeline: Pipeline) -> list[Lag]:
     return lags
 
 
-def _age(milliseconds: int | None) -> float:
+def _age(milliseconds: int | None, now: float) -> float:
     if milliseconds is None or milliseconds < 0:
         return 0.0
-    return round(max(0.0, time() - milliseconds / 1000), 1)
+    return round(max(0.0, now - milliseconds / 1000), 1)

@@ -20,8 +20,10 @@ Offsets = Mapping[TopicPartition, int]
 class Snapshot:
     """A missing topic has no partitions. Only committed records are read, one read at a time."""
 
-    def __init__(self, consumer: RunConsumer, starts: Offsets, ends: Offsets) -> None:
-        self._consumer, self.starts, self.ends = consumer, starts, ends
+    def __init__(
+        self, consumer: RunConsumer, starts: Offsets, committed: Offsets, ends: Offsets
+    ) -> None:
+        self._consumer, self.starts, self.committed, self.ends = consumer, starts, committed, ends
 
     async def runs(self, starts: Offsets) -> AsyncIterator[Run]:
         """From these offsets to the end, each partition in its order."""
@@ -63,9 +65,6 @@ class Snapshot:
         find = self._search if await self._search(0) else self._scan
         return {**self.ends, **await find(milliseconds)}
 
-    async def committed(self, partition: TopicPartition) -> int | None:
-        return await asyncio.wait_for(self._consumer.committed(partition), PATIENCE_SECONDS)
-
     async def _search(self, milliseconds: int) -> Offsets:
         found = await self._consumer.offsets_for_times(dict.fromkeys(self.ends, milliseconds))
         return {partition: at.offset for partition, at in found.items() if at}
@@ -92,9 +91,17 @@ async def open_snapshot(
             consumer.assign(partitions)
             consumer.pause(*partitions)
             starts = await consumer.beginning_offsets(partitions)
-            yield Snapshot(consumer, starts, await consumer.end_offsets(partitions))
+            # Before the ends, which a running group would otherwise have passed.
+            committed = await _committed(consumer, partitions) if group else {}
+            yield Snapshot(consumer, starts, committed, await consumer.end_offsets(partitions))
         finally:
             await close(consumer.stop)
+
+
+async def _committed(consumer: RunConsumer, partitions: list[TopicPartition]) -> Offsets:
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        found = {partition: await consumer.committed(partition) for partition in partitions}
+    return {partition: offset for partition, offset in found.items() if offset is not None}
 
 
 def _before(run: Run, end: int) -> Run:
