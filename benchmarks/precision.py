@@ -1,6 +1,6 @@
 """Whether `--target-precision` holds on texts that training never saw, for small samples.
 
-python benchmarks/precision.py CORPORA [NAME…] [--rows 500] [--draws 5] [--members ngram,centroid]
+python benchmarks/precision.py CORPORA [NAME…] [--draws 5] [--val] [--members ngram,centroid]
 """
 
 import argparse
@@ -17,13 +17,13 @@ from streamjury_training.metrics import wilson
 from streamjury_training.progress import console
 from streamjury_training.recipe import Recipe
 
-# A target that a small sample can reach, and that its accuracy is short of.
+# The rows to train on, and a target that they can reach but that their accuracy is short of.
 CORPORA = {
-    "tweeteval_sentiment": ("tweets", 0.7),
-    "r52": ("documents", 0.95),
-    "20newsgroups": ("documents", 0.9),
+    "tweeteval_sentiment": ("tweets", 2000, 0.7),
+    "r52": ("documents", 500, 0.95),
+    "20newsgroups": ("documents", 500, 0.9),
 }
-TEST_ROWS = 2000
+TEST_ROWS, VALIDATION_ROWS = 2000, 500
 
 
 def sample(examples: Examples, start: int, rows: int, seed: int) -> Examples:
@@ -48,27 +48,28 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpora", type=Path, help="holds NAME/train.jsonl.gz and test.jsonl.gz")
     parser.add_argument("names", nargs="*", default=list(CORPORA))
-    parser.add_argument("--rows", type=int, default=500)
     parser.add_argument("--draws", type=int, default=5)
     parser.add_argument("--members", type=lambda names: tuple(names.split(",")))
+    parser.add_argument("--val", action="store_true", help="validate on other test rows")
     options = parser.parse_args()
 
     console.quiet = True
-    print("| Corpus | Target | Tried on | Accuracy | Kept | Precision (lowest) | Draws that miss |")
-    print("|---" * 7 + "|")
+    print("| Corpus | Rows | Target | Tried on | Accuracy | Kept | Precision (lowest) | Misses |")
+    print("|---" * 8 + "|")
     for name in options.names:
-        kind, target = CORPORA[name]
+        kind, rows, target = CORPORA[name]
         paths = (options.corpora / name / f"{split}.jsonl.gz" for split in ("train", "test"))
         train, test = (read_labelled(kind, [path]) for path in paths)
         draws: dict[str, list[Marks]] = {"other training rows": [], "test split": []}
         for seed in range(options.draws):
             recipe = Recipe(kind, members=options.members, seed=seed, target_precision=target)
-            trained = trainer.train(name, recipe, sample(train, 0, options.rows, seed))
-            unseen = sample(train, options.rows, TEST_ROWS, seed), sample(test, 0, TEST_ROWS, seed)
+            validation = sample(test, TEST_ROWS, VALIDATION_ROWS, seed) if options.val else None
+            trained = trainer.train(name, recipe, sample(train, 0, rows, seed), validation)
+            unseen = sample(train, rows, TEST_ROWS, seed), sample(test, 0, TEST_ROWS, seed)
             for marks, examples in zip(draws.values(), unseen, strict=True):
                 marks.append(try_model(Model(trained.contents, digest=""), examples).marks)
         for split, marks in draws.items():
-            row = [f"`{name}`", str(target), split, *cells(marks, target)]
+            row = [f"`{name}`", f"{rows:,}", str(target), split, *cells(marks, target)]
             print(f"| {' | '.join(row)} |", flush=True)
 
 

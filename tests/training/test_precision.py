@@ -88,7 +88,7 @@ def test_harder_validation_rows_raise_the_floor(train, tmp_path):
     train(0.85, "--val", write_rows(tmp_path / "val.jsonl", texts, labels))
     verdicts = streamjury.load(tmp_path / "model").classify(texts)
     right = [v.label == label for v, label in zip(verdicts, labels, strict=True) if not v.uncertain]
-    assert np.mean(right) == pytest.approx(0.855, abs=0.01)
+    assert 0.855 < np.mean(right) < 0.9
 
 
 def test_a_target_out_of_reach_promises_nothing_and_says_so(train, tmp_path):

@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -116,9 +118,7 @@ def test_a_model_that_should_not_be_trusted_gets_warnings():
     assert not warnings(trial_of(targets, targets, confidence=0.99))
     assert "only 20 rows" in warnings(trial_of(targets[:20], targets[:20], confidence=0.99))
     lazy = warnings(trial_of(targets, np.zeros(1000), confidence=0.99))
-    assert all(
-        words in lazy for words in ("do not show", "most texts of 'label 1'", "too sure")
-    )
+    assert all(words in lazy for words in ("do not show", "most texts of 'label 1'", "too sure"))
 
 
 def test_rounding_never_promises_all_or_nothing():
@@ -154,3 +154,11 @@ def test_a_report_that_cannot_be_written_stops_training_before_it_starts(tmp_pat
             tmp_path / report,
         )
     assert not (tmp_path / "m").exists()
+
+
+def test_evaluate_and_its_report_need_nothing_of_the_train_extra():
+    modules = ", ".join(
+        f"streamjury_training.report.{name}" for name in ("of_test", "page", "terminal")
+    )
+    script = f"import sys, {modules}; print({{'sklearn', 'wordfreq', 'keras'}} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -29,12 +29,12 @@ def score_jury(
 
 def score_votes(targets: Array, votes: Array) -> dict[str, Any]:
     """Accuracy and the macro scores, with 95% intervals."""
-    cells, counts = tally(targets, votes)
-    resampled = np.array([scores_of(*cells, drawn) for drawn in resamples(counts)])
+    (wanted, given), counts = tally(targets, votes)
+    resampled = np.array([scores_of(wanted, given, drawn) for drawn in resamples(counts)])
     intervals = np.percentile(resampled, [2.5, 97.5], axis=0).T
     # The bootstrap would call ten right answers of ten a certainty.
     intervals[0] = wilson((targets == votes).sum(), len(targets))
-    return named(scores_of(*cells, counts)) | {"intervals": named(intervals)}
+    return named(scores_of(wanted, given, counts)) | {"intervals": named(intervals)}
 
 
 def named(scores: Array) -> dict[str, Any]:

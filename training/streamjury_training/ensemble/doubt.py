@@ -45,13 +45,16 @@ def fit_confidence(
 def raise_confidence(
     doubt: Doubt, target: float | None, jury: Jury, tokens: Tokens, targets: Array
 ) -> Doubt:
-    """Validation rows may be too few to prove a floor, but can show that it is too low."""
+    """Validation rows may be too few to prove a floor, but can show that it is too low.
+
+    It then rises until they pass the target by one standard error.
+    """
     if target is None:
         return doubt
     confidence, right = _sure(doubt, tokens, jury.hear(tokens), targets)
     if right.sum() >= target * len(right):
         return doubt
-    return replace(doubt, confidence=lowest_floor(confidence, right, target, deviations=0))
+    return replace(doubt, confidence=lowest_floor(confidence, right, target, deviations=1))
 
 
 def _sure(doubt: Doubt, tokens: Tokens, hearing: Hearing, targets: Array) -> tuple[Array, Array]:

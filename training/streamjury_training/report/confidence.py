@@ -37,10 +37,10 @@ def curve(marks: Marks) -> list[Group]:
     """What is kept as the floor of confidence sinks."""
     sure = ~marks.unfamiliar
     each = floors(marks.confidence[sure], marks.right[sure])
-    sizes = np.linspace(0, sure.sum(), _POINTS + 1)[1:] if sure.any() else []
+    sizes = np.linspace(0, sure.sum(), _POINTS + 1)[1:]
     return [
         _group(marks, each.confidence[at], each.kept[at], each.right[at])
-        for at in np.unique(each.kept.searchsorted(sizes))
+        for at in np.unique(each.kept.searchsorted(sizes[sizes > 0]))
     ]
 
 

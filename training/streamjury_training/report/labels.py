@@ -46,8 +46,8 @@ class Suspect(NamedTuple):
 
 def each_label(trial: Trial) -> list[LabelScores]:
     """Those with a row or a verdict, the weakest first."""
-    cells, counts = tally(trial.marks.targets, trial.marks.votes)
-    right, wanted, given = label_counts(*cells, counts)
+    (targets, votes), counts = tally(trial.marks.targets, trial.marks.votes)
+    right, wanted, given = label_counts(targets, votes, counts)
     precision, recall, f1 = label_scores(right, wanted, given)
     return [
         LabelScores(

@@ -110,5 +110,7 @@ def _abstention(report: Report) -> Iterator[Remark]:
     text += f"That leaves {percent(kept.share)} of the verdicts"
     if kept.rows:
         text += f", and {percent(kept.accuracy)} of those are right ({between(kept.interval)})"
-    missed = bool(kept.interval[1] < target)
-    yield Remark(f"{text}." + " On these rows the target is missed." * missed, missed)
+    if kept.interval[1] < target:
+        yield Remark(f"{text}. These rows miss the target: give such rows to train as --val.", True)
+    else:
+        yield Remark(f"{text}. Texts from another source or time may fall short of that.")

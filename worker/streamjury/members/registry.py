@@ -40,7 +40,7 @@ class Registry(Generic[Base]):
             found = resolve_name(path)
         except (ImportError, AttributeError) as error:
             raise ModelError(f"{where} cannot be loaded ({error}); mend its package") from error
-        if not (isinstance(found, type) and issubclass(found, self.base)):
+        if self.base not in getattr(found, "__mro__", ()):
             raise ModelError(f"{where} must name a subclass of {self.base.__name__}")
         return found
 
