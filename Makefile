@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: install demo test lint lock bench
+.PHONY: install demo test soak lint lock bench
 
 install: .venv/.all
 
@@ -11,6 +11,10 @@ demo: .venv/.serving
 
 test: .venv/.all
 	$(BIN)/pytest
+
+# For example: make soak ARGS="--seed 2 --faults 100"
+soak: .venv/.all
+	PYTHONPATH=tests $(BIN)/python -m stream.faults.soak $(ARGS)
 
 lint: .venv/.all
 	$(BIN)/ruff check .

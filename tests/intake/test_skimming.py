@@ -37,16 +37,50 @@ POSTS = st.fixed_dictionaries(
 )
 
 
+XML_BITS = [
+    "",
+    " ",
+    "word",
+    "é\u00a0",
+    "&amp;&apos;",
+    "&lt; 5",
+    "&lt;/p&gt;",
+    "&#233;&#x1F600;",
+    ">",
+]
+XML_TEXTS = st.lists(st.sampled_from([*XML_BITS, *XML_BITS, "<!--a-->", "&nbsp;"]), max_size=3).map(
+    "".join
+)
+XML_NAMES = st.sampled_from(["a", "Título", "n:b", "p", "xmlnsx", "XMLNS", "xml:lang"])
+
+
 @st.composite
-def messages(draw):
-    """JSON in several styles, or text, with now and then a byte changed, added or dropped."""
+def elements(draw, depth=0):
+    name = draw(XML_NAMES)
+    pairs = draw(st.dictionaries(XML_NAMES | st.just("xmlns"), XML_TEXTS, max_size=2))
+    tag = name + " xmlns:n='u'" + "".join(f' {key}="{value}"' for key, value in pairs.items())
+    inside = draw(st.lists(XML_TEXTS | elements(depth + 1) if depth < 2 else XML_TEXTS, max_size=3))
+    return f"<{tag}>{''.join(inside)}</{name}>" if inside else f"<{tag}/>"
+
+
+DECLARATIONS = [
+    "",
+    "<?xml version='1.0'?>",
+    *(f'<?xml version="1.0" encoding="{it}"?>\n' for it in ("UTF-8", "ISO-8859-1")),
+]
+XML = st.tuples(st.sampled_from(DECLARATIONS), elements()).map("".join)
+
+
+@st.composite
+def messages(draw, others=TEXTS):
+    """JSON in several styles, or other text, with now and then a byte changed, added or dropped."""
     style = {"ensure_ascii": draw(st.booleans()), "indent": draw(st.sampled_from([None, 1]))}
-    text = draw(TEXTS | (POSTS | VALUES).map(lambda value: json.dumps(value, **style)))
+    text = draw(others | (POSTS | VALUES).map(lambda value: json.dumps(value, **style)))
     raw = text.encode(errors="surrogatepass")
     if draw(st.booleans()):
         at = draw(st.integers(0, len(raw)))
         byte = draw(
-            st.sampled_from([b"", *(bytes([it]) for it in b',:]}"0-.e \\u\xc0\xed\xf4\x80')])
+            st.sampled_from([b"", *(bytes([it]) for it in b',:]}"0-.e <&/\\u\xc0\xed\xf4\x80')])
         )
         raw = raw[:at] + byte + raw[at + draw(st.integers(0, 1)) :]
     return raw
@@ -80,7 +114,7 @@ def shallow():
 
 
 @settings(max_examples=400)
-@given(st.lists(messages(), max_size=4))
+@given(st.lists(messages(TEXTS | XML) | XML.map(str.encode), max_size=4))
 def test_documents(shallow, values):
     for quick, slow in skimmed(shallow, values):
         assert (quick.text.split(), quick.extras) == (slow.text.split(), slow.extras)
@@ -102,6 +136,7 @@ def test_numbers(shallow, number):
         ("tweets", '{"user": {"text": 1, "tags": [[], {}, -1.5]}, "text": "日本", "id": null}'),
         ("tweets", "@ana what a day 😀"),
         ("documents", '{"first name": "Ana", "t\\u00edtulo": [1.5, -2, true, null, {"": ""}]}\n'),
+        ("documents", '<?xml version="1.0"?>\n<a b="c &amp; d"><e/>5 &lt; 6<f g="h">i</f></a>\n'),
         ("documents", "Grants for solar power\r\nare up by 5% in Málaga.\n"),
     ],
 )

@@ -110,5 +110,7 @@ def test_a_million_repeats_finish(piece, tokens):
 
 @given(st.lists(st.text(st.characters() | st.sampled_from("e\u0301…\u1100\u1161가か\u3099\ufe0f"))))
 def test_texts_are_left_alone_only_where_normalising_would_change_nothing(texts):
-    found = [text.replace("…", "...") for text in Texts.encode(texts).normalised()]
+    found = [
+        text.replace("…", "...").replace("\xa0", " ") for text in Texts.encode(texts).normalised()
+    ]
     assert found == [unicodedata.normalize("NFKC", text) for text in texts]

@@ -14,7 +14,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # numba renews a cached kernel only when the kernel's own file changes, but it has steps of these
 # files compiled into it. So their sources are part of its name.
-_SHARED = ("kernels.py", "packed.py", "text/*.py", "members/tables.py", "intake/json_tape.py")
+_SHARED = ("kernels.py", "packed.py", "text/*.py", "members/tables.py", "intake/skimming/*.py")
 _SOURCES = sorted(source for name in _SHARED for source in Path(__file__).parent.glob(name))
 _EDITION = zlib.crc32(b"".join(source.read_bytes() for source in _SOURCES))
 
@@ -38,9 +38,9 @@ def inlined(function: Function) -> Function:
     return _compiled(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)
 
 
-def _compiled(function: Function, **options: bool) -> Function:
-    compiler = numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)
-    return cast(Function, compiler(function))
+def _compiled(function: Function, **options: Any) -> Function:
+    options |= {"error_model": "numpy", "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(**options)(function))
 
 
 @inlined

@@ -68,7 +68,9 @@ class Labelled:
         counts, given = Counter[str](), self.verdicts.present
         for rows, (model, _, verdicts) in self.parts:
             tally = np.bincount(verdicts.probabilities.argmax(1)[given[rows]]).tolist()
-            counts += dict(zip(model.labels, tally, strict=False))  # type: ignore[arg-type]
+            for label, count in zip(model.labels, tally, strict=False):
+                if count:
+                    counts[label] += count
         return counts
 
     @property

@@ -37,7 +37,7 @@ class Child:
                     stdout=subprocess.DEVNULL,
                     pass_fds=[theirs.fileno()],
                     start_new_session=True,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+                    env=_environment(),
                 )
         except OSError as error:
             raise _not_started(error) from error
@@ -74,6 +74,14 @@ class Child:
         # If the process has ended, `receive` says so; if it is frozen, the pool's deadline does.
         with suppress(OSError):
             self._connection.send(message)
+
+
+def _environment() -> dict[str, str]:
+    """A process that parses other people's files is given none of our secrets."""
+    kept = {
+        name: it for name, it in os.environ.items() if not name.upper().startswith("STREAMJURY_")
+    }
+    return kept | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
 
 
 def _not_started(cause: object) -> Unavailable:

@@ -14,7 +14,7 @@ from streamjury.intake.options import IntakeOptions
 from streamjury.intake.pool import Job, Pool
 from streamjury.intake.readings import Content, Message, Notice, Reading, Refusal
 from streamjury.intake.references import References
-from streamjury.intake.skim_documents import DocumentSkimmer
+from streamjury.intake.skimming.documents import DocumentSkimmer
 
 # orjson holds the GIL while it parses, and tweets share this process.
 _IN_PROCESS_BYTES = 512 * 1024

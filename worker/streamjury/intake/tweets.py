@@ -12,7 +12,7 @@ from streamjury.intake.mapping import describe, find, no_text
 from streamjury.intake.options import Fields, IntakeOptions
 from streamjury.intake.platforms import read_platform
 from streamjury.intake.readings import Content, Message, Notice, RawMessage, Reading, Refusal
-from streamjury.intake.skim_tweets import TweetSkimmer
+from streamjury.intake.skimming.tweets import TweetSkimmer
 
 # JSON behind a code fence or a comment is refused, rather than labelled with its syntax.
 _WRAPPING = re.compile(r"\A(?:\s*(?:```|//|# ).*\n)+")

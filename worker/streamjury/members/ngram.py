@@ -4,6 +4,8 @@ In each table, a row has a weight for each label, times the feature's IDF, and t
 the feature's vector. A known word's row already holds the sum over its character n-grams.
 """
 
+from typing import Any
+
 import numpy as np
 
 from streamjury.kernels import Array, inlined, kernel
@@ -18,7 +20,7 @@ class Ngram(Member):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
         arrays, settings = parts.arrays, parts.settings
-        self._model = (
+        self._model: tuple[Any, ...] = (
             *(arrays[name].astype(np.float32) for name in ("words", "pairs", "grams", "bias")),
             *(build_index(arrays[name]) for name in ("pair_keys", "gram_keys")),
             *(float(settings[name]) for name in ("spelling", "lead")),
@@ -88,5 +90,5 @@ def spell(grams: Array, rows: Array, bounds: Array, length: float) -> Array:
 
 
 @inlined
-def _length(squares: float) -> float:
+def _length(squares: Any) -> Any:
     return np.sqrt(max(squares, np.float32(1e-12)))

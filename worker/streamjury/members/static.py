@@ -42,7 +42,9 @@ def pool(table: Array, rows: Array, negated: Array, bounds: Array) -> Array:
     pooled = np.empty((len(bounds) - 1, 2 * width), np.float32)
     highest, total = np.empty(width, np.uint8), np.empty(width, np.int32)
     for text in range(len(pooled)):
-        highest[:], total[:], count = 0, 0, 0
+        count = 0
+        for column in range(width):
+            highest[column] = total[column] = 0
         for token in range(bounds[text], bounds[text + 1]):
             if rows[token] != MISSING:
                 row, count = np.uint64(rows[token] + words * negated[token]), count + 1

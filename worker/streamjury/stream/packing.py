@@ -90,12 +90,14 @@ class Letters:
         """
         places = partitions_of(self.keys, self.inputs, partitions)
         stamps = np.where(self.timestamps < 0, int(time() * 1000), self.timestamps)
-        columns = [(it.buffer, it.spans) for it in (self.keys, self.values, self.headers)]
+        keys, values, headers = (
+            (it.buffer, it.spans) for it in (self.keys, self.values, self.headers)
+        )
         order, parcels = places.argsort(kind="stable"), dict[int, list[Any]]()
         for partition, count in enumerate(np.bincount(places).tolist()):
             rows, order = order[:count], order[count:]
             while len(rows):
-                buffer, taken, span = _pack(rows, stamps, *columns, limit)
+                buffer, taken, span = _pack(rows, stamps, keys, values, headers, limit)
                 parcel = Parcel(buffer, taken, span, TRANSACTIONAL * transactional)
                 parcels.setdefault(partition, []).append(parcel)
                 rows = rows[taken:]

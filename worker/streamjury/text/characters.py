@@ -8,7 +8,7 @@ import numpy as np
 
 from streamjury.kernels import Array, inlined, item, step
 from streamjury.text.marks import FIELD
-from streamjury.text.texts import ELLIPSIS, code_point
+from streamjury.text.texts import ELLIPSIS, code_point, is_ascii
 
 # Classes from DIGIT up are the ones that words are made of.
 INVISIBLE, SPACE, PUNCTUATION, PICTURE, IDEOGRAPH, FIELD_MARK, DIGIT, LOWER, UPPER = range(9)
@@ -18,6 +18,7 @@ END = -1
 _TABLE_SIZE = 0x20000
 CLASS_BITS = 4
 _CLASS_MASK = (1 << CLASS_BITS) - 1
+_BLOCK = 160
 _CASED_BELOW = 0x2000
 _BY_CATEGORY = {"Lu": UPPER, "Lt": UPPER, "Cf": INVISIBLE, "Cs": INVISIBLE, "Me": INVISIBLE}
 _BY_GROUP = {"L": LOWER, "M": LOWER, "N": DIGIT, "Z": SPACE, "C": SPACE}
@@ -71,8 +72,8 @@ def fold(
     plain: Array,
     classes: Array,
     out: int,
-) -> None:
-    """Decode UTF-8 and drop what is invisible. Fills the three arrays from `out` on.
+) -> int:
+    """Decode UTF-8 and drop what is invisible. Fills the three arrays from `out` to what it gives.
 
     Each text is closed by a space whose plain form is END, and one stands before the first. So
     the later passes may look one step past a text.
@@ -82,16 +83,24 @@ def fold(
     for text in range(len(spans)):
         at, end = spans[text, 0], spans[text, 1]
         while at < end:
-            point, at = np.int64(item(buffer, at)), at + 1
-            if point > 127:
-                point, at = code_point(buffer, at - 1)  # type: ignore[assignment]
-                if point == ELLIPSIS:
-                    point = np.int64(ord("."))
-                    for _ in range(2):
-                        out = _put(point, table, written, plain, classes, out)
-            out = _put(point, table, written, plain, classes, out)
+            stop = min(at + _BLOCK, end)
+            if is_ascii(buffer, at, stop):
+                # Nothing in ASCII is invisible, so no step waits for the one before it.
+                for place in range(stop - at):
+                    _put(item(buffer, at + place), table, written, plain, classes, out + place)
+                at, out = stop, out + stop - at
+            while at < stop:
+                point, at = np.int64(item(buffer, at)), at + 1
+                if point > 127:
+                    point, at = code_point(buffer, at - 1)  # type: ignore[assignment]
+                    if point == ELLIPSIS:
+                        point = np.int64(ord("."))
+                        for _ in range(2):
+                            out = _put(point, table, written, plain, classes, out)
+                out = _put(point, table, written, plain, classes, out)
         written[out], plain[out], classes[out] = ord(" "), END, SPACE
         out += 1
+    return out
 
 
 @inlined

@@ -70,7 +70,7 @@ def term_weights(keys: Array, bounds: Array) -> Array:
     for run in range(len(bounds) - 1):
         start = bounds[run]
         for at in range(start, bounds[run + 1]):
-            key = np.int64(item(keys, at))
+            key = int(item(keys, at))
             slot = home(key, size, 0)
             while (item(slots, slot) >> 32 >= start) & (item(slots, slot) & 0xFFFFFFFF != key):
                 slot = (slot + 1) & (size - 1)

@@ -11,7 +11,7 @@ from streamjury.text.characters import (
     SPACE,
     UPPER,
 )
-from streamjury.text.keys import MISSING, SEED, extend, find, span_key
+from streamjury.text.keys import MISSING, SEED, extend, find
 
 # A part of a hashtag, of which words are made, and the sign before one.
 TAG, TAG_SIGN = 255, 254
@@ -23,16 +23,16 @@ _LONGEST_HOST = 64
 @inlined
 def next_span(
     plain: Array, classes: Array, at: int, in_tag: bool, idioms: Array
-) -> tuple[int, int, int, bool]:
-    """The kind, end and key of the span that starts here, and whether it is a stretched word."""
+) -> tuple[int, int]:
+    """The kind and the end of the span that starts here."""
     first = item(classes, at)
+    if first >= DIGIT and in_tag:
+        return TAG, _tag_part_end(classes, at)
     if first >= DIGIT:
-        limit = _tag_part_end(classes, at) if in_tag else len(plain)
-        end, key, stretched = read_word(plain, classes, at, limit)
-        if not in_tag and _is_link(plain, classes, at, end):
-            return tokens.LINK, _next_space(classes, end), key, False
-        kind = TAG if in_tag else tokens.NUMBER if first == DIGIT else tokens.WORD
-        return kind, end, key, stretched
+        end = _word_end(plain, classes, at)
+        if _is_link(plain, classes, at, end):
+            return tokens.LINK, _next_space(classes, end)
+        return tokens.NUMBER if first == DIGIT else tokens.WORD, end
 
     char, kind, end = item(plain, at), tokens.PUNCTUATION, at + 1
     if first == IDEOGRAPH:
@@ -49,30 +49,25 @@ def next_span(
         end = _emoticon_end(plain, classes, at, idioms)
         if end == at:
             end += 2 if plain[at + 1] == char else 1
-    return kind, end, span_key(plain, at, end), False
+    return kind, end
 
 
 @inlined
-def read_word(plain: Array, classes: Array, at: int, limit: int) -> tuple[int, int, bool]:
-    """A word's end, its key, and whether it is stretched. One loop, as each end is mispredicted."""
-    key, stretched, last, before = SEED, False, 0, 0
-    while at < limit and (item(classes, at) >= DIGIT or _joins(plain, classes, at)):
-        char = item(plain, at)
-        key = extend(key, char)
-        stretched |= (char == last) & (char == before) & (char > ord("9"))
-        last, before, at = char, last, at + 1
-    return at, key, stretched
-
-
-@inlined
-def _joins(plain: Array, classes: Array, at: int) -> bool:
+def _word_end(plain: Array, classes: Array, at: int) -> int:
     """An apostrophe joins letters. A point, comma or colon joins digits."""
-    if item(classes, at) == SPACE:
-        return False
-    char, before, after = item(plain, at), item(classes, at - 1), item(classes, at + 1)
-    between_digits = (char == ord(".")) | (char == ord(",")) | (char == ord(":"))
-    between_digits &= (before == DIGIT) & (after == DIGIT)
-    return between_digits | (char == ord("'")) & (after > DIGIT)
+    while True:
+        while item(classes, at) >= DIGIT:
+            at += 1
+        char = item(plain, at)
+        if char == ord("'"):
+            joins = classes[at + 1] > DIGIT
+        elif char == ord(".") or char == ord(",") or char == ord(":"):
+            joins = classes[at - 1] == DIGIT and classes[at + 1] == DIGIT
+        else:
+            joins = False
+        if not joins:
+            return at
+        at += 1
 
 
 @inlined

@@ -8,16 +8,18 @@ from typing import Self
 import numpy as np
 
 from streamjury.kernels import Array, inlined, item, kernel
-from streamjury.packed import Packed, as_buffer, end_to_end
+from streamjury.packed import Packed, as_buffer, end_to_end, side_by_side
 
-ELLIPSIS = 0x2026
-# Blocks that NFKC leaves alone: kana, ideographs, Hangul syllables, the emoji selector, emoji.
+ELLIPSIS, _NO_BREAK_SPACE = 0x2026, 0xA0
+# Blocks that NFKC leaves alone: kana, ideographs, Hangul syllables, flags and emoji.
 _SETTLED = [
     (0x3041, 0x3096),
     (0x30A1, 0x30FC),
     (0x4E00, 0x9FFF),
     (0xAC00, 0xD7A3),
     (0xFE0F, 0xFE0F),
+    (0xFFFD, 0xFFFD),
+    (0x1F1E6, 0x1F1FF),
     (0x1F300, 0x1FAFF),
 ]
 _LOOKED_UP = 0x3040
@@ -41,15 +43,26 @@ class Texts(Packed):
         return str(data, "utf-8", "surrogatepass")
 
     def normalised(self) -> Self:
-        """In NFKC, but for an ellipsis. That is all that most tweets need, and `fold` spells it."""
+        """In NFKC, but for the two commonest cases, which `fold` reads the same as they are."""
         rows = _unsettled(self.buffer, self.spans, _settled())
         if not len(rows):
             return self
-        return self.replace(rows, self.encode(normalise(self.select(rows))))
+        # These texts may be a small part of their buffer, and only they are to be copied.
+        own = side_by_side(self)
+        normal = self.encode(normalise(self.select(rows)))
+        return type(self)(own.buffer, own.spans).replace(rows, normal)
 
 
 def normalise(texts: Sequence[str]) -> list[str]:
     return [unicodedata.normalize("NFKC", text) for text in texts]
+
+
+@inlined
+def is_ascii(buffer: Array, start: int, end: int) -> bool:
+    bits = np.uint8(0)
+    for at in range(start, end):
+        bits |= item(buffer, at)
+    return bool(bits < 128)
 
 
 @inlined
@@ -73,7 +86,7 @@ def _settled() -> Array:
     ]
     for first, last in _SETTLED:
         settled[first : last + 1] = True
-    settled[_HANGUL_LETTERS], settled[ELLIPSIS] = False, True
+    settled[_HANGUL_LETTERS], settled[[ELLIPSIS, _NO_BREAK_SPACE]] = False, True
     return settled
 
 
@@ -81,10 +94,10 @@ def _settled() -> Array:
 def _unsettled(buffer: Array, spans: Array, settled: Array) -> Array:
     rows, count = np.empty(len(spans), np.int64), 0
     for row in range(len(spans)):
-        at, end, highest = spans[row, 0], spans[row, 1], np.uint8(0)
-        for place in range(at, end):
-            highest = max(highest, item(buffer, place))
-        while at < end and highest > 127:
+        at, end = spans[row, 0], spans[row, 1]
+        if is_ascii(buffer, at, end):
+            continue
+        while at < end:
             point, at = code_point(buffer, at) if item(buffer, at) > 127 else (0, at + 1)
             if not settled[min(point, len(settled) - 1)]:
                 rows[count], count = row, count + 1

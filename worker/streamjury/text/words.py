@@ -16,13 +16,17 @@ _LAUGH_LETTERS = sum(1 << (letter & 31) for letter in b"hjaei")
 
 
 @inlined
+def may_laugh(plain: Array, start: int) -> bool:
+    """A first look, at three letters, with no branch to mispredict."""
+    letters = 0
+    for at in range(start, start + 3):
+        letters |= 1 << (item(plain, at) & 31)
+    return not letters & ~_LAUGH_LETTERS
+
+
+@inlined
 def is_laugh(plain: Array, start: int, end: int) -> bool:
     """hahaha, jajaj, ahahah, jejeje: two breaths or more, and one vowel."""
-    # Most words are turned away with no branch to mispredict.
-    second, third = item(plain, min(start + 1, end)), item(plain, min(start + 2, end))
-    letters = 1 << (item(plain, start) & 31) | 1 << (second & 31) | 1 << (third & 31)
-    if letters & ~_LAUGH_LETTERS:
-        return False
     breaths, vowel = 0, 0
     for at in range(start, end):
         char = plain[at]
@@ -33,6 +37,18 @@ def is_laugh(plain: Array, start: int, end: int) -> bool:
         elif char != vowel:
             return False
     return breaths >= 2 and vowel != 0 and end - start >= 4
+
+
+@inlined
+def read_word(plain: Array, start: int, end: int) -> tuple[int, bool]:
+    """The word's key, and whether it is stretched."""
+    key, stretched, last, before = SEED, False, 0, 0
+    for at in range(start, end):
+        char = item(plain, at)
+        key = extend(key, char)
+        stretched |= (char == last) & (char == before) & (char > ord("9"))
+        last, before = char, last
+    return key, stretched
 
 
 @step

@@ -1,16 +1,13 @@
-"""A kernel's view of JSON: a tape of where its names and values are.
-
-It accepts only JSON that is plainly right. All else is left to the parsers, which can say what is
-wrong. Property tests hold it to them.
-"""
+"""A tape of where JSON's names and values are. It takes only what is plainly right."""
 
 import numpy as np
 
+from streamjury.intake.skimming.utf8 import REFUSED, past_character, write_character
 from streamjury.kernels import Array, inlined, item, step
+from streamjury.packed import copy
 
 # A row of the tape is a kind, a depth, a start and an end. A string's are inside its quotes.
 NAME, STRING, INTEGER, NUMBER, TRUTH, NULL, NESTED = range(7)
-REFUSED = -1
 DEEPEST = 60
 _LONGEST_NUMBER = 40
 _QUOTE, _BACKSLASH = ord('"'), ord("\\")
@@ -61,46 +58,19 @@ def record(json: Array, at: int, end: int, tape: Array) -> int:
 @step
 def unescape(json: Array, at: int, end: int, target: Array, out: int) -> int:
     """Write a string that is on the tape as UTF-8, and give the place after it."""
+    escapes = 0
+    for place in range(at, end):
+        escapes |= item(json, place) == _BACKSLASH
+    if not escapes:
+        return copy(json, at, end, target, out)
     while at < end:
-        point, at = np.int64(item(json, at)), at + 1
-        if point == _BACKSLASH:
-            point, at = _escaped(json, at, end)  # type: ignore[assignment]
-            more = (point > 0x7F) + (point > 0x7FF) + (point > 0xFFFF)
-            for place in range(out + more, out, -1):
-                target[place], point = 0x80 | point & 0x3F, point >> 6
-            target[out], out = point | 0xFF80 >> more if more else point, out + more + 1
+        byte, at = item(json, at), at + 1
+        if byte == _BACKSLASH:
+            point, at = _escaped(json, at, end)
+            out = write_character(point, target, out)
         else:
-            target[np.uint64(out)], out = point, out + 1
+            target[np.uint64(out)], out = byte, out + 1
     return out
-
-
-@inlined
-def past_character(text: Array, at: int, end: int) -> int:
-    """Where a character of several bytes ends, or REFUSED if it is not UTF-8."""
-    lead = np.int64(item(text, at))
-    after = at + 2 + (lead >= 0xE0) + (lead >= 0xF0)
-    if lead < 0xC2 or lead > 0xF4 or after > end:
-        return REFUSED
-    for place in range(at + 1, after):
-        if item(text, place) & 0xC0 != 0x80:
-            return REFUSED
-    pair = lead << 8 | item(text, at + 1)
-    # Written too long, half of an emoji, or past the last character.
-    wrong = 0xE000 <= pair < 0xE0A0 or 0xEDA0 <= pair < 0xEE00 or 0xF000 <= pair < 0xF090
-    return REFUSED if wrong or pair >= 0xF490 else after
-
-
-@inlined
-def is_ink(byte: int) -> bool:
-    """Whether a character that starts with this byte is sure not to be white space."""
-    return 0x20 < byte < 0x80 or (byte > 0xC2 and not 0xE1 <= byte <= 0xE3)
-
-
-@inlined
-def has_ink(text: Array, start: int, end: int) -> bool:
-    while start < end and not is_ink(item(text, start)):
-        start += 1
-    return start < end
 
 
 @inlined

@@ -1,14 +1,15 @@
-"""Reads the plainest tweets in a kernel: text, and JSON with its fields at the top."""
+"""The plainest tweets: text, and JSON with its fields at the top."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
-from streamjury.intake import json_tape as tapes
 from streamjury.intake.columns import Readings
-from streamjury.intake.json_tape import REFUSED, has_ink, is_ink, name_key, past_character
 from streamjury.intake.options import Fields
 from streamjury.intake.platforms import PLATFORM_KEYS
+from streamjury.intake.skimming import json_tape as tapes
+from streamjury.intake.skimming.json_tape import name_key
+from streamjury.intake.skimming.utf8 import REFUSED, has_ink, is_ink, past_character
 from streamjury.kernels import Array, inlined, item, kernel, step
 from streamjury.packed import NULL, Packed, copy
 from streamjury.text.texts import Texts

@@ -1,0 +1,147 @@
+"""The outline of plain XML, as `xml_text` writes it. Whether it is well-formed is for lxml to say.
+
+Plain is UTF-8 with no DTD, comment, CDATA or HTML inside.
+"""
+
+import numpy as np
+
+from streamjury.intake.skimming.json_outline import write_name
+from streamjury.intake.skimming.utf8 import REFUSED, has_ink, write_character
+from streamjury.kernels import Array, inlined, item, step
+from streamjury.packed import copy
+
+_OPEN, _CLOSE, _SLASH, _SPACE = b"<>/ "
+_ENCODING, _UTF8, _XMLNS = (
+    np.array(list(it), np.uint8) for it in (b"encoding", b"utf-8", b"xmlns")
+)
+
+
+@step
+def xml_outline(xml: Array, at: int, end: int, tags: Array, out: Array, place: int) -> int:
+    """Where the outline ends in `out`. `tags` has a row for each level that may be open."""
+    at, level, has_values = _past_declaration(xml, at, end), 0, False
+    while 0 <= at < end - 1 and place != REFUSED:
+        if item(xml, at) != _OPEN:
+            start, stop = place, _find(xml, _OPEN, at, end)
+            at, place = stop, _write_text(xml, at, stop, out, place)
+            has_values = has_values or has_ink(out, start, place)
+            continue
+        close, closing = _tag_end(xml, at, end), xml[at + 1] == _SLASH
+        if (
+            close == end
+            or xml[at + 1] in (ord("!"), ord("?"))
+            or level == (0 if closing else len(tags))
+        ):
+            return REFUSED
+        if not closing:
+            place, after = _write_local_name(xml, at + 1, close, out, place)
+            tags[level, 0], tags[level, 1], level = after, close, level + 1
+        if (closing or xml[close - 1] == _SLASH) and place != REFUSED:
+            level -= 1
+            place = _write_attributes(xml, tags[level, 0], tags[level, 1], out, place)
+        at = close + 1
+    return place if has_values and at != REFUSED else REFUSED
+
+
+@inlined
+def _past_declaration(xml: Array, at: int, end: int) -> int:
+    if at + 1 == end or xml[at + 1] != ord("?"):
+        return at
+    close = _find(xml, _CLOSE, at, end)
+    for place in range(at, close):
+        if _holds(xml, place, close, _ENCODING) and not _holds(xml, place + 10, close, _UTF8):
+            return REFUSED
+    return close + 1 if xml[close - 1] == ord("?") else REFUSED
+
+
+@inlined
+def _tag_end(xml: Array, at: int, end: int) -> int:
+    while at < end and xml[at] != _CLOSE:
+        at = (_find(xml, xml[at], at + 1, end) if _is_quote(xml[at]) else at) + 1
+    return min(at, end)
+
+
+@step
+def _write_local_name(xml: Array, at: int, end: int, out: Array, place: int) -> tuple[int, int]:
+    """Gives the places after it, in `out` and in `xml`."""
+    start = at
+    while at < end and xml[at] > _SPACE and xml[at] != _SLASH and xml[at] != ord("="):
+        start, at = at + 1 if xml[at] == ord(":") else start, at + 1
+    return write_name(out, place, copy(xml, start, at, out, place + 1)), at
+
+
+@step
+def _write_attributes(xml: Array, at: int, end: int, out: Array, place: int) -> int:
+    while place != REFUSED:
+        while at < end and xml[at] <= _SPACE:
+            at += 1
+        quote = at
+        while quote < end and not _is_quote(xml[quote]):
+            quote += 1
+        if quote == end:
+            break
+        stop = _find(xml, xml[quote], quote + 1, end)
+        if not _holds(xml, at, quote, _XMLNS):
+            place = _write_local_name(xml, at, quote, out, place)[0]
+            place = REFUSED if place == REFUSED else _write_text(xml, quote + 1, stop, out, place)
+        elif xml[at] != ord("x") or xml[at + 5] not in (ord(":"), ord("=")):
+            return REFUSED
+        at = min(stop + 1, end)
+    return place
+
+
+@step
+def _write_text(xml: Array, at: int, end: int, out: Array, place: int) -> int:
+    while at < end and xml[at] <= _SPACE:
+        at += 1
+    start = place
+    while at < end:
+        stop = _find(xml, ord("&"), at, end)
+        place = copy(xml, at, stop, out, place)
+        if stop == end:
+            break
+        at = _find(xml, ord(";"), stop, end) + 1
+        point = _referred(xml, stop + 1, at - 1) if stop + 3 < at <= end else REFUSED
+        # After `<`, a space or a digit is a comparison. Anything else may be HTML.
+        is_markup = point == _OPEN and at < end and not (xml[at] == _SPACE or 48 <= xml[at] <= 61)
+        if point == REFUSED or is_markup:
+            return REFUSED
+        place = write_character(point, out, place)
+    if place > start:
+        out[place], place = _SPACE, place + 1
+    return place
+
+
+@inlined
+def _referred(xml: Array, at: int, end: int) -> int:
+    """With no DTD, lxml accepts only XML's own five names, so two letters tell them apart."""
+    if xml[at] != ord("#"):
+        first, ampersand = xml[at], xml[at + 1] == ord("m")
+        if first == ord("a"):
+            return ord("&") if ampersand else ord("'")
+        return _OPEN if first == ord("l") else _CLOSE if first == ord("g") else ord('"')
+    base, point = 16 if xml[at + 1] == ord("x") else 10, 0
+    for place in range(at + 1 + (base == 16), end):
+        point = point * base + (xml[place] & 15) + 9 * (xml[place] > ord("9"))
+    return point if end - at <= 8 and point <= 0x10FFFF else REFUSED
+
+
+@inlined
+def _find(xml: Array, byte: int, at: int, end: int) -> int:
+    while at < end and item(xml, at) != byte:
+        at += 1
+    return at
+
+
+@inlined
+def _holds(xml: Array, at: int, end: int, word: Array) -> bool:
+    """In any case."""
+    place = 0
+    while place < len(word) and at + place < end and xml[at + place] | 0x20 == word[place]:
+        place += 1
+    return place == len(word)
+
+
+@inlined
+def _is_quote(byte: int) -> bool:
+    return byte == ord('"') or byte == ord("'")
