@@ -4,7 +4,7 @@ import atexit
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ from streamjury.text.tokens import Tokens
 from streamjury.verdicts import Verdict, Verdicts
 
 # Enough to spread the cost of a call, and few enough to stay in the processor's cache.
-_BYTES_AT_ONCE = 40_000
+_BYTES_AT_ONCE = 60_000
 # A network is quicker on many texts of one length.
 _BYTES_FOR_NETWORKS = 250_000
 
@@ -50,13 +50,13 @@ class Model:
 
         Raises `Refusal` for a document that can never be labelled.
         """
-        if isinstance(texts, str | bytes):
+        if isinstance(texts, (str, bytes)):
             raise TypeError("classify takes a list of texts; for one text, pass [text]")
         items: list[Any] = list(texts)
         wanted = str if self.kind == "tweets" else (str, bytes)
-        for position, item in enumerate(items):
-            if not isinstance(item, wanted):
-                raise TypeError(f"item {position} is of type {type(item).__name__}, and not a text")
+        if not all(map(isinstance, items, repeat(wanted))):
+            position, item = next(it for it in enumerate(items) if not isinstance(it[1], wanted))
+            raise TypeError(f"item {position} is of type {type(item).__name__}, and not a text")
         if self.kind == "tweets":
             return self.judge(items, explain=explain).as_objects()
         readings = _read_documents(items)
@@ -67,15 +67,14 @@ class Model:
 
     def judge(self, texts: Sequence[str], *, explain: bool = False) -> Verdicts:
         """The verdicts on texts that intake has already read."""
+        if len(texts) == 1:
+            return self._judge(self._tokeniser(texts), explain)
         parts = [self._judge(tokens, explain) for _, tokens in self.tokenise(texts)]
         return parts[0] if len(parts) == 1 else Verdicts.joined(self.labels, parts)
 
     def tokenise(self, texts: Sequence[str]) -> Iterator[tuple[slice, Tokens]]:
         """The texts' tokens, a part at a time."""
         packed = Texts.encode(texts)
-        if len(packed) == 1:
-            yield slice(0, 1), self._tokeniser(packed)
-            return
         part_of = (packed.lengths + 1).cumsum() // self._bytes_at_once
         cuts = [0, *(part_of[1:] != part_of[:-1]).nonzero()[0] + 1, len(packed)]
         for start, end in pairwise(cuts if packed else []):
@@ -84,7 +83,8 @@ class Model:
     def warm_up(self) -> None:
         """Compile or load every kernel, so that none is in the middle of a stream."""
         texts = ["warming up, not #compiling mid-stream"]
-        self.judge(texts).as_json(self.id)
+        verdicts = self.judge(texts)
+        verdicts.as_json(self.id), verdicts.disputed
         if cascade := self.jury.cascade:
             scores = list(cascade.scores(self._tokeniser(texts)).values())
             cascade.combiner.probabilities([scores[0], *scores])
@@ -92,16 +92,10 @@ class Model:
     def _judge(self, tokens: Tokens, explain: bool) -> Verdicts:
         hearing = self.jury.hear(tokens)
         known = known_shares(tokens.rows, tokens.kinds, tokens.bounds)
-        cascaded = np.zeros(len(known), bool)
-        cascaded[hearing.cascaded] = True
+        uncertain = self.doubt.uncertain(known, hearing)
+        explanations = list(self._explain(tokens, hearing)) if explain else []
         return Verdicts(
-            self.labels,
-            hearing.probabilities,
-            self.doubt.uncertain(known, hearing),
-            known,
-            cascaded,
-            hearing.disputed(),
-            list(self._explain(tokens, hearing)) if explain else [],
+            self.labels, hearing.probabilities, uncertain, known, [hearing], explanations
         )
 
     def _explain(self, tokens: Tokens, hearing: Hearing) -> Iterator[dict[str, Any]]:

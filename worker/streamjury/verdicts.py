@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 
 from streamjury.ensemble.evidence import Evidence
+from streamjury.ensemble.jury import Hearing
 from streamjury.kernels import Array, inlined, kernel
 from streamjury.packed import Packed, as_buffer, copy
 
@@ -33,26 +35,35 @@ class Verdicts(NamedTuple):
     probabilities: Array
     uncertain: Array
     known: Array  # the share of the text's words that the model knows
-    cascaded: Array  # whether the costly members heard it
-    disputed: Array  # whether the first stage's members voted for different labels
+    hearings: list[Hearing]  # of the parts that the texts were judged in
     explanations: list[dict[str, Any]]  # `members` and `evidence`, if they were asked for
 
     @classmethod
     def joined(cls, labels: list[str], parts: list["Verdicts"]) -> "Verdicts":
-        flags, shares = np.empty(0, bool), np.empty(0)
-        none = (np.empty((0, len(labels))), flags, shares, flags, flags)
-        arrays = map(np.concatenate, zip(none, *(part[1:-1] for part in parts), strict=True))
-        return cls._make([labels, *arrays, [it for part in parts for it in part.explanations]])
+        none = cls(labels, np.empty((0, len(labels))), np.empty(0, bool), np.empty(0), [], [])
+        _, *arrays, hearings, explanations = zip(none, *parts, strict=True)
+        lists = ([*chain(*hearings)], [*chain(*explanations)])
+        return cls._make([labels, *map(np.concatenate, arrays), *lists])
+
+    @property
+    def cascaded(self) -> int:
+        """How many of the texts the costly members heard."""
+        return sum(len(hearing.cascaded) for hearing in self.hearings)
+
+    @property
+    def disputed(self) -> int:
+        """On how many the first stage's members voted for different labels."""
+        return sum(hearing.disputed() for hearing in self.hearings)
 
     def as_objects(self) -> list[Verdict]:
         labels = self.labels
         best, scores = _rounded(self.probabilities)
-        rows = zip(best.tolist(), scores.tolist(), self.uncertain.tolist(), strict=True)
+        rows = zip(best.tolist(), scores.tolist(), self.uncertain.tolist())  # noqa: B905
         verdicts = [
             Verdict(labels[at], row[at], dict(zip(labels, row)), uncertain)  # noqa: B905
             for at, row, uncertain in rows
         ]
-        for verdict, explanation in zip(verdicts, self.explanations, strict=False):
+        for verdict, explanation in zip(verdicts, self.explanations):  # noqa: B905
             verdict.members, verdict.evidence = explanation["members"], explanation["evidence"]
         return verdicts
 

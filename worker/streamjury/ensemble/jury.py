@@ -45,8 +45,8 @@ class Hearing(NamedTuple):
     cascaded: Array  # the rows that the cascade heard
     cascade_scores: dict[str, Array]  # for those rows
 
-    def disputed(self) -> Array:
-        """Whether the first stage's members voted for different labels."""
+    def disputed(self) -> int:
+        """On how many texts the first stage's members voted for different labels."""
         return _disputed(np.concatenate([*self.scores.values()], 1), self.probabilities.shape[1])
 
     def votes(self) -> list[dict[str, int]]:
@@ -88,15 +88,16 @@ def as_scores(probabilities: Array) -> Array:
 
 
 @kernel
-def _disputed(scores: Array, labels: int) -> Array:
-    disputed = np.zeros(len(scores), np.bool_)
+def _disputed(scores: Array, labels: int) -> int:
+    count = 0
     for row in range(len(scores)):
-        first_vote = 0
+        first_vote, disputed = 0, False
         for start in range(0, scores.shape[1], labels):
             vote, best = 0, scores[row, start]
             for label in range(1, labels):
                 score = scores[row, start + label]
                 vote, best = label if score > best else vote, max(best, score)
             first_vote = first_vote if start else vote
-            disputed[row] |= vote != first_vote
-    return disputed
+            disputed |= vote != first_vote
+        count += disputed
+    return count

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from streamjury.kernels import Array, inlined, item, step
+from streamjury.kernels import Array, inlined, item, kernel, step
+from streamjury.packed import copy
 from streamjury.text.marks import FIELD
 from streamjury.text.texts import ELLIPSIS, code_point, is_ascii
 
@@ -18,6 +19,7 @@ END = -1
 _TABLE_SIZE = 0x20000
 CLASS_BITS = 4
 _CLASS_MASK = (1 << CLASS_BITS) - 1
+_CLOSING = END << CLASS_BITS | SPACE
 _BLOCK = 160
 _CASED_BELOW = 0x2000
 _BY_CATEGORY = {"Lu": UPPER, "Lt": UPPER, "Cf": INVISIBLE, "Cs": INVISIBLE, "Me": INVISIBLE}
@@ -64,22 +66,13 @@ def _without_accent(char: str) -> int:
 
 
 @step
-def fold(
-    buffer: Array,
-    spans: Array,
-    table: Array,
-    written: Array,
-    plain: Array,
-    classes: Array,
-    out: int,
-) -> int:
-    """Decode UTF-8 and drop what is invisible. Fills the three arrays from `out` to what it gives.
+def fold(buffer: Array, spans: Array, table: Array, written: Array, folded: Array, out: int) -> int:
+    """Decode UTF-8 and drop what is invisible. Fills both arrays from `out` to what it gives.
 
     Each text is closed by a space whose plain form is END, and one stands before the first. So
     the later passes may look one step past a text.
     """
-    written[out], plain[out], classes[out] = ord(" "), END, SPACE
-    out += 1
+    written[out], folded[out], out = ord(" "), _CLOSING, out + 1
     for text in range(len(spans)):
         at, end = spans[text, 0], spans[text, 1]
         while at < end:
@@ -87,8 +80,8 @@ def fold(
             if is_ascii(buffer, at, stop):
                 # Nothing in ASCII is invisible, so no step waits for the one before it.
                 for place in range(stop - at):
-                    _put(item(buffer, at + place), table, written, plain, classes, out + place)
-                at, out = stop, out + stop - at
+                    folded[np.uint64(out + place)] = table[item(buffer, at + place)]
+                at, out = stop, copy(buffer, at, stop, written, out)
             while at < stop:
                 point, at = np.int64(item(buffer, at)), at + 1
                 if point > 127:
@@ -96,15 +89,23 @@ def fold(
                     if point == ELLIPSIS:
                         point = np.int64(ord("."))
                         for _ in range(2):
-                            out = _put(point, table, written, plain, classes, out)
-                out = _put(point, table, written, plain, classes, out)
-        written[out], plain[out], classes[out] = ord(" "), END, SPACE
-        out += 1
+                            out = _put(point, table, written, folded, out)
+                out = _put(point, table, written, folded, out)
+        written[out], folded[out], out = ord(" "), _CLOSING, out + 1
     return out
 
 
 @inlined
-def _put(point: Any, table: Array, written: Array, plain: Array, classes: Array, out: int) -> int:
-    entry, place = item(table, min(point, _TABLE_SIZE - 1)), np.uint64(out)
-    written[place], plain[place], classes[place] = point, entry >> CLASS_BITS, entry & _CLASS_MASK
+def _put(point: Any, table: Array, written: Array, folded: Array, out: int) -> int:
+    entry = item(table, min(point, _TABLE_SIZE - 1))
+    written[np.uint64(out)], folded[np.uint64(out)] = point, entry
     return out + (entry & _CLASS_MASK != INVISIBLE)
+
+
+@kernel
+def part_classes(folded: Array) -> Array:
+    """Give the classes, and leave the plain forms in `folded`."""
+    classes = np.empty(len(folded), np.uint8)
+    for at in range(len(folded)):
+        classes[at], folded[at] = folded[at] & _CLASS_MASK, folded[at] >> CLASS_BITS
+    return classes

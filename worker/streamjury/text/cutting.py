@@ -108,7 +108,7 @@ def cut(chars: Arrays, at: int, tables: Arrays, room: Arrays, made: Array, bound
 @kernel
 def plain_letters(plain: Array, classes: Array) -> Array:
     """Each letter, and 0 for anything else and for the third of three alike."""
-    letters = np.zeros(len(plain), np.uint32)
+    letters = np.empty(len(plain), np.uint32)
     for at in range(2, len(plain)):
         char = item(plain, at)
         third = (char == item(plain, at - 1)) & (char == item(plain, at - 2))

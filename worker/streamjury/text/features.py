@@ -11,7 +11,7 @@ from streamjury.text.tokens import FIELD, Tokens
 _LETTERS_READ = 30
 _NEGATION = 1
 _FADE = 0.96  # of a lead's favour, with each token
-_ROOMY = 1 << 13
+_ROOMY = 4096  # slots that stay in the nearest cache
 _DAMPED = np.array([0, *1 + np.log(np.arange(1, 64))], np.float32)
 
 
@@ -59,21 +59,19 @@ def gram_keys(plain: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
 @kernel
 def term_weights(keys: Array, bounds: Array) -> Array:
     """1 + log(count) at the first place of each key in its run, and 0 at its other places."""
-    size = 512
+    size = 1
     for run in range(len(bounds) - 1):
-        while size < 8 * (bounds[run + 1] - bounds[run]) and size < _ROOMY:
-            size *= 2
-        while size < 2 * (bounds[run + 1] - bounds[run]):
-            size *= 2
+        length = bounds[run + 1] - bounds[run]
+        size = max(size, min(8 * length, _ROOMY), 2 * length)
     # A slot holds a place and its key. One before the run's start is free, so none is cleared.
     slots, counts = np.full(size, MISSING), np.zeros(len(keys), np.uint32)
     for run in range(len(bounds) - 1):
         start = bounds[run]
         for at in range(start, bounds[run + 1]):
             key = int(item(keys, at))
-            slot = home(key, size, 0)
+            slot = home(key, size)
             while (item(slots, slot) >> 32 >= start) & (item(slots, slot) & 0xFFFFFFFF != key):
-                slot = (slot + 1) & (size - 1)
+                slot = slot + 1 if slot + 1 < size else 0
             held = item(slots, slot) >> 32
             # In bits, as a branch on a word's being new is mispredicted half of the time.
             first = held ^ (held ^ at) & (held - start) >> 63

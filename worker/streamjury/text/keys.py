@@ -1,18 +1,15 @@
 """A token or a feature is known by a 32-bit hash, its key. An index maps keys to table rows."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from streamjury.kernels import Array, inlined, item, kernel
+from streamjury.kernels import Array, inlined, item, kernel, step
 
 SEED = 0x811C9DC5
 MISSING = -1
-_ROW_BITS = 31
-_LAST_ROW = (1 << _ROW_BITS) - 2
-_EMPTY = (1 << 63) - 1
-_MOST_MOVES = 500
+_FREE = 0xFFFFFFFF  # MISSING, in a slot
+_SLOTS_A_BUCKET, _FULL, _MOST_SALTS = 4, 8, 100_000
 
 
 def pack(texts: Sequence[str]) -> tuple[Array, Array]:
@@ -48,48 +45,81 @@ def pair_key(first: int, second: int) -> int:
 
 
 @inlined
-def home(key: int, size: int, nest: int) -> int:
-    """One of the key's two places in a table whose size is a power of two."""
-    multiplier = 0x5851F42D4C957F2D if nest else 0x2545F4914F6CDD1D
-    return ((np.int64(key) * multiplier) >> 32) & (size - 1)  # type: ignore[return-value]
+def home(key: int, size: int) -> int:
+    """The key's place among `size`."""
+    return ((np.int64(key) * 0x2545F4914F6CDD1D) >> 32 & 0xFFFFFFFF) * size >> 32  # type: ignore[return-value]
 
 
 @inlined
 def find(index: Array, key: int) -> int:
-    """The key's row, or MISSING. Reading both places costs less than a mispredicted branch."""
-    wanted, size = np.int64(key) << _ROW_BITS, len(index)
-    row = min(item(index, home(key, size, 0)) ^ wanted, item(index, home(key, size, 1)) ^ wanted)
-    # In bits, as the compiler makes a branch of any test.
-    return row | (_LAST_ROW - row) >> 63
+    """The key's row, or MISSING."""
+    buckets = _buckets(index)
+    at = _slot(key, item(index, home(key, buckets)), buckets)
+    # In bits, as the compiler makes a branch of any test, and this one is hard to predict.
+    return np.int32(item(index, at + 1)) | -np.int64(item(index, at) ^ key) >> 63  # type: ignore[return-value]
 
 
 @kernel
 def build_index(keys: Array) -> Array:
-    """A cuckoo hash table. A slot holds a key and its row. Of equal keys, the first."""
-    size = 64
-    while size < 2.2 * len(keys):
-        size *= 2
-    index, row = np.full(size, _EMPTY), 0
-    while row < len(keys):
-        known = find(index, keys[row]) != MISSING
-        if known or _settle(index, np.int64(keys[row]) << _ROW_BITS | row):
-            row += 1
-        else:
-            index, row = np.full(2 * len(index), _EMPTY), 0
-    return index
+    """A perfect hash table, so that a look-up reads one slot. Of equal keys, it holds the first.
+
+    It starts with a salt for each bucket of keys, chosen so that they all fall in free slots.
+    Then come the slots, each a key and its row.
+    """
+    buckets = len(keys) // 3 + 8
+    while True:
+        index = np.full(buckets * (1 + 2 * _SLOTS_A_BUCKET), _FREE, np.uint32)
+        # The rows of each bucket, as a linked list.
+        firsts, following = np.full(buckets, MISSING), np.full(len(keys), MISSING)
+        sizes = np.zeros(buckets, np.int64)
+        for row in range(len(keys) - 1, -1, -1):
+            bucket = home(keys[row], buckets)
+            firsts[bucket], following[row] = row, firsts[bucket]
+            sizes[bucket] += 1
+        if _settle_all(index, keys, firsts, following, sizes):
+            return index
+        buckets *= 2
 
 
-@kernel
-def _settle(index: Array, entry: Any) -> bool:
-    """Put the entry in, and each one that it turns out in its other place. False if none fits."""
-    at = home(entry >> _ROW_BITS, len(index), 0)
-    for _ in range(_MOST_MOVES):
-        index[at], entry = entry, index[at]
-        if entry == _EMPTY:
-            return True
-        first = home(entry >> _ROW_BITS, len(index), 0)
-        at = home(entry >> _ROW_BITS, len(index), 1) if first == at else first
-    return False
+@step
+def _settle_all(index: Array, keys: Array, firsts: Array, following: Array, sizes: Array) -> bool:
+    """The fullest buckets go first, while most slots are free."""
+    for size in range(_FULL, 0, -1):
+        for bucket in range(len(sizes)):
+            if min(sizes[bucket], _FULL) == size:
+                salt = 0
+                while not _settle(index, keys, firsts[bucket], following, salt):
+                    salt += 1
+                    if salt == _MOST_SALTS:
+                        return False
+                index[bucket] = salt
+    return True
+
+
+@inlined
+def _settle(index: Array, keys: Array, first: int, following: Array, salt: int) -> bool:
+    """Put in all of a bucket's keys, or none."""
+    buckets, row = _buckets(index), first
+    while row != MISSING:
+        at = _slot(keys[row], salt, buckets)
+        if index[at + 1] == _FREE:
+            index[at], index[at + 1] = keys[row], row
+        elif index[at] != keys[row]:
+            while first != row:
+                index[_slot(keys[first], salt, buckets) + 1], first = _FREE, following[first]
+            return False
+        row = following[row]
+    return True
+
+
+@inlined
+def _buckets(index: Array) -> int:
+    return np.int64(np.uint64(len(index)) // np.uint64(1 + 2 * _SLOTS_A_BUCKET))  # type: ignore[return-value]
+
+
+@inlined
+def _slot(key: int, salt: int, buckets: int) -> int:
+    return buckets + 2 * home(key ^ (np.int64(salt) + 1) * 0x9E3779B1, _SLOTS_A_BUCKET * buckets)  # type: ignore[arg-type]
 
 
 @kernel

@@ -36,6 +36,8 @@ class Texts(Packed):
         if type(texts) is cls:
             return texts
         encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
+        if len(encoded) == 1:
+            return cls(np.frombuffer(bytearray(*encoded), np.uint8), np.array([[0, len(*encoded)]]))
         return cls(as_buffer(encoded), end_to_end(np.array([*map(len, encoded)], np.int64)))
 
     @staticmethod

@@ -6,7 +6,7 @@ import numpy as np
 
 from streamjury.kernels import Array, kernel
 from streamjury.text import tokens
-from streamjury.text.characters import character_table, fold
+from streamjury.text.characters import CLASS_BITS, character_table, fold, part_classes
 from streamjury.text.cutting import WIDTH, cut, idiom_tables, plain_letters
 from streamjury.text.keys import build_index, find_all
 from streamjury.text.texts import Texts
@@ -46,10 +46,10 @@ def _tokenise(
         longest = max(longest, spans[text, 1] - spans[text, 0])
         size += spans[text, 1] - spans[text, 0]
     written, plain = np.empty(size, np.int32), np.empty(size, np.int32)
-    classes = np.empty(size, np.uint8)
     for at in range(len(spellings)):
-        written[at] = plain[at] = spellings[at]
-    used = fold(buffer, spans, characters, written, plain, classes, len(spellings))
+        written[at], plain[at] = spellings[at], spellings[at] << CLASS_BITS
+    used = fold(buffer, spans, characters, written, plain, len(spellings))
+    classes = part_classes(plain[:used])
     letters = plain_letters(plain[:used], classes)
 
     made, bounds = np.empty((size, WIDTH), np.uint32), np.zeros(len(spans) + 1, np.int64)
