@@ -66,3 +66,9 @@ def test_the_manual_lists_them_all(heading, names):
     manual = (ROOT / "docs/intake.md").read_text(encoding="utf-8")
     section = manual.split(f"## {heading}\n")[1].split("\n## ")[0]
     assert re.findall(r"^\| `(\w+)`", section, re.MULTILINE) == list(names)
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Debian 12's Python gets those wrong, and took `<!doctype html>` for XML."""
+    sources = {path: path.read_text(encoding="utf-8") for path in ROOT.glob("worker/**/*.py")}
+    assert sources and not [path for path, code in sources.items() if re.search(r"\)[*+?]\+", code)]

@@ -25,12 +25,14 @@ _UNREAD = {
 }
 _UNREAD_STARTS = tuple(_UNREAD)
 
-_PROLOGUE = r"(?: <\?.*?\?>\s* | <!--.*?-->\s* )*+"
+# Atomic groups, since before Python 3.11.5 a possessive repeat of a group can match wrongly.
+_PROLOGUE = r"(?> (?: <\?.*?\?>\s* | <!--.*?-->\s* )* )"
 _FLAGS = re.VERBOSE | re.DOTALL | re.IGNORECASE
 _PAGE = re.compile(_PROLOGUE + r"< (?: !doctype\s+html | html ) [\s>]", _FLAGS)
 _FRAGMENT = re.compile(
-    r"""(?: <!--.*?-->\s* )*+ < (?: head|body|meta|link|script|style|div|span|p|h[1-6]|ul|ol|br|img
-        |a|b|i|em|strong|font|center|pre|blockquote|table|title|section|main|header|nav ) [\s/>]""",
+    r"""(?> (?: <!--.*?-->\s* )* ) < (?: head|body|meta|link|script|style|div|span|p|h[1-6]|ul|ol
+        |br|img|a|b|i|em|strong|font|center|pre|blockquote|table|title|section|main|header|nav )
+        [\s/>]""",
     _FLAGS,
 )
 _ONLY_HTML = re.compile(r"< (?: div|span|p|h[1-6]|ul|ol ) [\s>]", _FLAGS)
@@ -38,7 +40,7 @@ _ONLY_HTML = re.compile(r"< (?: div|span|p|h[1-6]|ul|ol ) [\s>]", _FLAGS)
 _XML = re.compile(
     r"""<\?xml | <!doctype | """
     + _PROLOGUE
-    + r"""<[\w:.-]++ (?: \s+[\w:.-]++\s*=\s*["'] | \s*> (?: \s*<[\w:.-]++ [^<>]*+ >)?+ [^<]*+ </
+    + r"""<[\w:.-]++ (?: \s+[\w:.-]++\s*=\s*["'] | \s*> (?> \s*<[\w:.-]++ [^<>]*+ > | ) [^<]*+ </
         | \s*> (?: \s*<[\w:.-]++ [^<>]*+ > ){2} )""",
     _FLAGS,
 )

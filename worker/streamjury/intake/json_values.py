@@ -9,8 +9,8 @@ import orjson
 # Tells damaged JSON, which is refused, from prose such as "[VIDEO] wow" or "{sigh}".
 _OPENING = re.compile(
     r"""\s*+ (?:
-        (?:\[\s*+)*+ \{ \s*+ (?: \Z | "[^"]*+ (?: \Z | "\s*+ (?::|\Z) ) | '\w+': | /[/*] )
-      | (?:\[\s*+)++ (?: \Z | "[^"]*+" \s*+,\s*+ " | [-\d.]++ , [-\d.,\s\[\]]*+ (?<!\]) \Z )
+        [\[\s]*+ \{ \s*+ (?: \Z | "[^"]*+ (?: \Z | "\s*+ (?::|\Z) ) | '\w+': | /[/*] )
+      | \[ [\[\s]*+ (?: \Z | "[^"]*+" \s*+,\s*+ " | [-\d.]++ , [-\d.,\s\[\]]*+ (?<!\]) \Z )
     )""",
     re.VERBOSE,
 )

@@ -6,7 +6,7 @@ import numpy as np
 
 from streamjury.kernels import Array, kernel
 from streamjury.members.member import Member
-from streamjury.members.tables import dense
+from streamjury.members.tables import dense, touch
 from streamjury.text.keys import MISSING
 from streamjury.text.tokens import Tokens
 
@@ -41,6 +41,7 @@ def pool(table: Array, rows: Array, negated: Array, bounds: Array) -> Array:
     words, width = len(table) // 2, table.shape[1]
     pooled = np.empty((len(bounds) - 1, 2 * width), np.float32)
     highest, total = np.empty(width, np.uint8), np.empty(width, np.int32)
+    touch(table, rows, np.empty(len(rows), np.uint8))
     for text in range(len(pooled)):
         count = 0
         for column in range(width):

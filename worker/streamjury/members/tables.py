@@ -20,6 +20,8 @@ def sum_rows(
     width = table.shape[1]
     sums = np.zeros((len(bounds) - 1, width), np.float32)
     found, shares = np.empty(len(rows), np.uint32), np.empty(len(rows), np.float32)
+    if len(table):
+        touch(table, rows, shares)
     for run in range(len(sums)):
         count = _gather(rows, weights, bounds[run], bounds[run + 1], found, shares)
         if width >= _WIDE:
@@ -36,6 +38,13 @@ def sum_rows(
                 squares += (shares[at] * table[found[at], np.uint64(width - 1)]) ** 2
             sums[run, width - 1] = squares
     return sums
+
+
+@inlined
+def touch(table: Array, rows: Array, scratch: Array) -> None:
+    """Bring the rows into the cache. In one loop with no branch, their waits overlap."""
+    for at in range(len(rows)):
+        scratch[at] = table[np.uint64(max(rows[at], 0)), -1]
 
 
 @inlined

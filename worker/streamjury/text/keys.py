@@ -8,7 +8,7 @@ from streamjury.kernels import Array, inlined, item, kernel, step
 
 SEED = 0x811C9DC5
 MISSING = -1
-_FREE = 0xFFFFFFFF  # MISSING, in a slot
+_LAST_ROW, _FREE = 0x7FFFFFFE, 0xFFFFFFFF
 _SLOTS_A_BUCKET, _FULL, _MOST_SALTS = 4, 8, 100_000
 
 
@@ -55,8 +55,9 @@ def find(index: Array, key: int) -> int:
     """The key's row, or MISSING."""
     buckets = _buckets(index)
     at = _slot(key, item(index, home(key, buckets)), buckets)
+    row = np.int64(item(index, at) ^ key) << 31 | item(index, at + 1)
     # In bits, as the compiler makes a branch of any test, and this one is hard to predict.
-    return np.int32(item(index, at + 1)) | -np.int64(item(index, at) ^ key) >> 63  # type: ignore[return-value]
+    return row | (_LAST_ROW - row) >> 63
 
 
 @kernel
