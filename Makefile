@@ -22,10 +22,11 @@ lint: .venv/.all
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# For example: make bench DATA=corpora ARGS="--peers loop --rounds 5"
+# For example: make bench DATA=corpora ONLY=through_kafka ARGS="--peers loop --rounds 5"
+ONLY ?= through_kafka without_kafka through_http
 bench: .venv/.all .venv-bench/.peers
 	$(if $(DATA),,$(error Name the folder of corpora, as in: make bench DATA=corpora))
-	PYTHONPATH=tests $(BIN)/python benchmarks/through_kafka.py $(DATA) $(ARGS)
+	for script in $(ONLY); do PYTHONPATH=tests $(BIN)/python benchmarks/$$script.py $(DATA) $(ARGS) || exit; done
 
 # Needs uv on the PATH.
 lock:

@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from time import perf_counter
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from streamjury.intake.columns import Messages, Readings
 from streamjury.intake.guards import attempt
 from streamjury.intake.readings import Message, RawMessage, Reader, Refusal, Source
-from streamjury.outcomes import Judged, Labelled, Outcome, write_verdicts
+from streamjury.outcomes import Judged, Labelled, Outcome, Part
 from streamjury.packed import Packed
 from streamjury.router import Router
+from streamjury.verdict_json import write_verdicts
 
 __all__ = ["Framing", "Judged", "Labelled", "Outcome", "label"]
 
@@ -47,7 +46,7 @@ def label(
         verdicts.uncertain[:] |= foreign
         parts.append((rows, Judged(model, texts, verdicts)))
     scored = perf_counter()
-    labelled = Labelled(write_verdicts(parts, readings, sources), readings.others, parts)
+    labelled = Labelled(_write(parts, readings, sources), readings.others, parts)
     if framing.encode:
         _encode(labelled, framing.encode)
     written = perf_counter()
@@ -58,7 +57,7 @@ def label(
 def _read(reader: Reader, messages: Sequence[Message]) -> Readings:
     if isinstance(messages, Messages):
         readings = reader.skim(messages)
-        rows = np.flatnonzero(~readings.texts.present)
+        rows = (~readings.texts.present).nonzero()[0]
         if len(rows):
             readings.fill(rows.tolist(), reader.read(messages.select(rows)))
     else:
@@ -80,6 +79,14 @@ def _decode(
             plain[row] = RawMessage(value, message.headers)
     readings.fill(plain, reader.read(list(plain.values())))
     return readings
+
+
+def _write(parts: list[Part], readings: Readings, sources: Sequence[Source]) -> Packed:
+    whole = None
+    for rows, (model, _, verdicts) in parts:
+        own = write_verdicts(model.id, verdicts, rows, readings, sources)
+        whole = own if whole is None else whole.replace(rows, own.select(rows))
+    return whole or Packed.repeating(None, len(sources))
 
 
 def _encode(labelled: Labelled, encode: Callable[[bytes], bytes]) -> None:

@@ -82,9 +82,9 @@ class Model:
 
     def warm_up(self) -> None:
         """Compile or load every kernel, so that none is in the middle of a stream."""
-        texts = ["warming up, not #compiling mid-stream"]
-        verdicts = self.judge(texts)
-        verdicts.as_json(self.id), verdicts.disputed
+        texts = ["warming up, not #compiling mid-stream™"]
+        self.judge(texts).as_objects()
+        self.jury.hear(self._tokeniser(texts)).disputed()
         if cascade := self.jury.cascade:
             scores = list(cascade.scores(self._tokeniser(texts)).values())
             cascade.combiner.probabilities([scores[0], *scores])

@@ -51,6 +51,11 @@ class Packed(Sequence[Any]):
         return data.tobytes()
 
     @property
+    def arrays(self) -> tuple[Array, Array]:
+        """As a kernel takes it."""
+        return self.buffer, self.spans
+
+    @property
     def lengths(self) -> Array:
         return self.spans[:, 1] - self.spans[:, 0]
 
@@ -59,7 +64,13 @@ class Packed(Sequence[Any]):
         return self.spans[:, 0] != NULL
 
     def select(self, rows: Any) -> Self:
-        return type(self)(self.buffer, np.ascontiguousarray(self.spans[rows]))
+        """The items at these positions, or in this slice."""
+        spans = self.spans[rows] if isinstance(rows, slice) else self.spans.take(rows, 0)
+        return type(self)(self.buffer, np.ascontiguousarray(spans))
+
+    def compacted(self, end: bytes = b"") -> Self:
+        """A copy whose buffer holds only the items, in order, each with `end` after it."""
+        return type(self)(*_compacted(self.buffer, self.spans, as_buffer([end])))
 
     def replace(self, rows: Any, items: "Packed") -> Self:
         """A copy with these items in those rows."""
@@ -70,22 +81,6 @@ class Packed(Sequence[Any]):
 
 def as_buffer(pieces: Iterable[Any]) -> Array:
     return np.frombuffer(bytearray().join(pieces), np.uint8)
-
-
-def side_by_side(*columns: Packed | bytes) -> Packed:
-    """For each row, its items joined, end to end in the buffer. Bytes go into every row."""
-    count = next(len(column) for column in columns if isinstance(column, Packed))
-    filled = [Packed.repeating(it, count) if isinstance(it, bytes) else it for it in columns]
-    spans = end_to_end(sum((column.lengths for column in filled), np.zeros(count, np.int64)))
-    buffer, places = np.empty(spans[-1, 1] if count else 0, np.uint8), spans[:, 0].copy()
-    for column in filled:
-        _append(buffer, places, column.buffer, column.spans)
-    return Packed(buffer, spans)
-
-
-def decimals(numbers: Array) -> Packed:
-    """The digits of numbers that are not negative."""
-    return Packed(*_decimals(np.ascontiguousarray(numbers, np.int64)))
 
 
 @inlined
@@ -108,19 +103,10 @@ def end_to_end(lengths: Array) -> Array:
 
 
 @kernel
-def _append(buffer: Array, places: Array, source: Array, spans: Array) -> None:
+def _compacted(source: Array, spans: Array, end: Array) -> tuple[Array, Array]:
+    moved = end_to_end(spans[:, 1] - spans[:, 0] + len(end))
+    buffer = np.empty(moved[-1, 1] if len(moved) else 0, np.uint8)
     for row in range(len(spans)):
-        places[row] = copy(source, spans[row, 0], spans[row, 1], buffer, places[row])
-
-
-@kernel
-def _decimals(numbers: Array) -> tuple[Array, Array]:
-    buffer, spans = np.empty(20 * len(numbers), np.uint8), np.empty((len(numbers), 2), np.int64)
-    ten, at = np.uint64(10), len(buffer)
-    for row in range(len(numbers)):
-        left, spans[row, 1] = np.uint64(numbers[row]), at
-        while left or at == spans[row, 1]:
-            at -= 1
-            buffer[at], left = ord("0") + np.uint8(left % ten), left // ten
-        spans[row, 0] = at
-    return buffer, spans
+        after = copy(source, spans[row, 0], spans[row, 1], buffer, moved[row, 0])
+        copy(end, 0, len(end), buffer, after)
+    return buffer, moved

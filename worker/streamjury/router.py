@@ -6,8 +6,6 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from streamjury.errors import ModelError, SettingsError
 from streamjury.intake.columns import Readings, as_tag
 from streamjury.intake.mapping import named_language, primary_language
@@ -67,9 +65,9 @@ class Router:
     def route(self, readings: Readings) -> dict[Route, Array]:
         """The rows of the texts that take each route."""
         present, routes = readings.texts.present, dict[Route, Array]()
-        for tag in np.unique(readings.langs[present]).tolist():
+        for tag in sorted(set(readings.langs[present].tolist())):
             lang = primary_language(as_tag(tag))
             own = self.languages.get(lang) if lang else self.default
             route = Route(own or self.default, foreign=own is None)
             routes[route] = routes.get(route, False) | present & (readings.langs == tag)
-        return {route: np.flatnonzero(taken) for route, taken in routes.items()}
+        return {route: taken.nonzero()[0] for route, taken in routes.items()}

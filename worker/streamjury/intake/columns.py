@@ -9,7 +9,7 @@ import orjson
 
 from streamjury.intake.readings import Content, Notice, RawMessage, Reading, Refusal, Source
 from streamjury.kernels import Array
-from streamjury.packed import Packed, decimals
+from streamjury.packed import Packed
 from streamjury.text.texts import Texts
 
 
@@ -55,21 +55,6 @@ class Numbered(Sequence[Source]):
         return {**self.places[self.place_of[row]], self.unit: int(self.numbers[row])}
 
 
-def source_columns(sources: Sequence[Source]) -> tuple[list[Packed], list[Packed]]:
-    """Side by side, the first give each source's JSON without its last brace.
-
-    The others give the id of a message that has none. It is the same on every delivery.
-    """
-    if not isinstance(sources, Numbered):
-        objects = Packed.of(orjson.dumps(source)[:-1] for source in sources)
-        return [objects], [Packed.of(_id(source.values()) for source in sources)]
-    objects = Packed.of(orjson.dumps({**it, sources.unit: 0})[:-2] for it in sources.places)
-    ids = Packed.of(_id([*place.values(), ""]) for place in sources.places)
-    numbers = decimals(sources.numbers)
-    again = Packed(numbers.buffer, numbers.spans.copy())
-    return [objects.select(sources.place_of), numbers], [ids.select(sources.place_of), again]
-
-
 @dataclass(slots=True)
 class Readings:
     """A message has a text, or is among the `others`, or is still to be read."""
@@ -102,7 +87,3 @@ class Readings:
 
 def as_tag(lang: int) -> str:
     return lang.to_bytes(8, "little").rstrip(b"\0").decode()
-
-
-def _id(parts: Iterable[Any]) -> bytes:
-    return orjson.dumps(":".join(map(str, parts)))[1:-1]

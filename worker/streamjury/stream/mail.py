@@ -51,9 +51,7 @@ def sort_mail(
         for row in np.flatnonzero(rows & (sizes > room)).tolist():
             labelled.refuse(row, _too_large(sizes[row], room, topic))
             fitting[row] = False
-    letters = {
-        topic: answers.select(np.flatnonzero(rows & fitting)) for topic, rows in wanted.items()
-    }
+    letters = {topic: answers.select(rows & fitting) for topic, rows in wanted.items()}
 
     others = sorted(labelled.others.items())
     refusals = {row: it for row, it in others if isinstance(it, Refusal)}

@@ -73,13 +73,16 @@ class Letters:
     def __len__(self) -> int:
         return len(self.inputs)
 
-    def select(self, rows: Array) -> "Letters":
+    def select(self, wanted: Array) -> "Letters":
+        if wanted.all():
+            return self
+        rows = wanted.nonzero()[0]
         columns = (column.select(rows) for column in (self.keys, self.values, self.headers))
         return Letters(self.inputs[rows], self.timestamps[rows], *columns)
 
     def answering(self, partition: int) -> "Letters":
         """Those that answer one partition of the input."""
-        return self.select(np.flatnonzero(self.inputs == partition))
+        return self.select(self.inputs == partition)
 
     def pack(
         self, partitions: int, limit: int, transactional: bool = False
@@ -90,9 +93,7 @@ class Letters:
         """
         places = partitions_of(self.keys, self.inputs, partitions)
         stamps = np.where(self.timestamps < 0, int(time() * 1000), self.timestamps)
-        keys, values, headers = (
-            (it.buffer, it.spans) for it in (self.keys, self.values, self.headers)
-        )
+        keys, values, headers = self.keys.arrays, self.values.arrays, self.headers.arrays
         order, parcels = places.argsort(kind="stable"), dict[int, list[Any]]()
         for partition, count in enumerate(np.bincount(places).tolist()):
             rows, order = order[:count], order[count:]

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from streamjury.kernels import Array, inlined, item, kernel
-from streamjury.packed import Packed, as_buffer, end_to_end, side_by_side
+from streamjury.packed import Packed, as_buffer, end_to_end
 
 ELLIPSIS, _NO_BREAK_SPACE = 0x2026, 0xA0
 # Blocks that NFKC leaves alone: kana, ideographs, Hangul syllables, flags and emoji.
@@ -36,8 +36,6 @@ class Texts(Packed):
         if type(texts) is cls:
             return texts
         encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
-        if len(encoded) == 1:
-            return cls(np.frombuffer(bytearray(*encoded), np.uint8), np.array([[0, len(*encoded)]]))
         return cls(as_buffer(encoded), end_to_end(np.array([*map(len, encoded)], np.int64)))
 
     @staticmethod
@@ -50,9 +48,7 @@ class Texts(Packed):
         if not len(rows):
             return self
         # These texts may be a small part of their buffer, and only they are to be copied.
-        own = side_by_side(self)
-        normal = self.encode(normalise(self.select(rows)))
-        return type(self)(own.buffer, own.spans).replace(rows, normal)
+        return self.compacted().replace(rows, self.encode(normalise(self.select(rows))))
 
 
 def normalise(texts: Sequence[str]) -> list[str]:
