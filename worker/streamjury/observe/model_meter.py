@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, TypeAlias, get_args
 
-import numpy as np
-
 from streamjury.labelling import Judged
 from streamjury.model import Model
 from streamjury.observe.metrics import Meter
@@ -34,10 +32,8 @@ class ModelMeter:
     def judged(self, batch: Sequence[Judged]) -> None:
         for model, _, verdicts in batch:
             self._spreads.live[model.id].add(verdicts)
-            if cascaded := np.count_nonzero(verdicts.cascaded):
-                self._cascaded.inc(int(cascaded))
-            if disputed := np.count_nonzero(verdicts.disputed):
-                self._disputed.inc(int(disputed))
+            self._cascaded.inc(verdicts.cascaded)
+            self._disputed.inc(verdicts.disputed)
 
     def tried_to_load(self, ok: bool) -> None:
         self._series(self._metrics.loads, "ok" if ok else "failed").inc()
