@@ -24,7 +24,7 @@ from streamjury.stream.chores import follow
 from streamjury.stream.connection import BrokerError
 from streamjury.stream.fetching import RUN_BYTES, Fetched, runs
 from streamjury.stream.packing import Parcel
-from streamjury.stream.records import Records
+from streamjury.stream.records import Record
 
 PARTITION = TopicPartition("topic", 0)
 CONTROL, ZSTD = 0x20, 4
@@ -120,7 +120,7 @@ def test_the_consumer_gives_runs(embedded):
             return await anext(arrivals)
 
     records = asyncio.run(first())
-    assert isinstance(records, Records) and records[0].value == b"one"
+    assert type(records[0]) is Record and records[0].value == b"one"
 
 
 def test_a_parcel_has_all_that_the_producer_asks_of_a_batch():

@@ -71,7 +71,7 @@ def rounded(probabilities: Array) -> tuple[Array, Array]:
     best, shown = np.zeros(len(probabilities), np.int64), np.empty(probabilities.shape)
     for row in range(len(shown)):
         highest, at = -1.0, 0
-        for label in range(shown.shape[1]):
+        for label in range(probabilities.shape[1]):
             share = probabilities[row, label]
             at, highest = label if share > highest else at, max(highest, share)
             shown[row, label] = np.rint(share * 10**DECIMALS) / 10**DECIMALS
