@@ -143,6 +143,7 @@ tests:
       - series: streamjury_dead_letter_flood{pipeline="documents"}
         values: 0 0 0 1 0
     alert_rule_test:
+      - {eval_time: 2m, alertname: StreamjuryDeadLetterFlood}
       - eval_time: 3m
         alertname: StreamjuryDeadLetterFlood
         exp_alerts:
