@@ -25,7 +25,7 @@ def steps(items: Sequence[Step], doing: str) -> Iterator[Step]:
     started = logged = monotonic()
     for done, item in enumerate(items, 1):
         yield item
-        if monotonic() - logged > _LOG_EVERY_SECONDS:
+        if done < len(items) and monotonic() - logged > _LOG_EVERY_SECONDS:
             logged = monotonic()
             minutes = (logged - started) / done * (len(items) - done) / 60
             say(f"{doing}: {done / len(items):.0%}, about {minutes:.0f} min left")
