@@ -57,7 +57,7 @@ def test_a_rejected_produce_commits_nothing(kafka):
     worker = kafka.worker(tweets)
     assert worker.process.wait(120) == 1
     assert f"streamjury: The topic {tweets.output.name} refused a batch" in worker.log
-    assert "Traceback" not in worker.log
+    assert '  File "' not in worker.log
     assert tweets.committed() == 0
 
 
@@ -122,7 +122,7 @@ def test_a_broker_that_restarts_is_reported_and_waited_for(kafka, kafka_node):
     tweets.input.send(map(tweet, range(100)))
     until(lambda: len(set(ids_in(tweets.output))) == 100, "the verdicts")
     worker.wait_until_ready()
-    assert "Traceback" not in worker.log
+    assert '  File "' not in worker.log
 
 
 def test_memory_is_flat_on_a_compressed_backlog_of_large_documents(kafka):

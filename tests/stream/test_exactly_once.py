@@ -49,4 +49,4 @@ def test_the_embedded_broker_is_refused_in_one_line(embedded):
     worker = embedded.worker(embedded.pipeline(settings=ONCE))
     assert worker.process.wait(120) == 1
     assert "cannot deliver exactly once" in worker.log.splitlines()[-1]
-    assert "Traceback" not in worker.log
+    assert '  File "' not in worker.log

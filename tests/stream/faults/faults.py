@@ -3,6 +3,7 @@
 import json
 import signal
 import time
+from uuid import uuid4
 
 from confluent_kafka.admin import NewPartitions
 
@@ -39,6 +40,7 @@ def sigstop(scene):
     """The worker wakes with batches in hand, after the others have taken its partitions."""
     worker = scene.pick()
     worker.process.send_signal(signal.SIGSTOP)
+    time.sleep(SESSION_SECONDS + 0.5)
     scene.catch_up()
     worker.process.send_signal(signal.SIGCONT)
     _rejoins(scene, worker)
@@ -84,11 +86,17 @@ def produce_rejected(scene):
     topic = Topic(scene.cluster.address, f"{scene.chance.choice(MODES)}.{end}")
     topic.configure(message_timestamp_before_max_ms=86_400_000)
     workers, scene.workers = scene.workers, []
-    id = f"old-{len(scene.everyone)}"
-    old = {"key": id, "value": json.dumps({"id": id, field: "good old days"}), "timestamp": 1}
-    Topic(scene.cluster.address, INPUT).send([old], partition=0)
+    input = Topic(scene.cluster.address, INPUT)
+
+    def ended():
+        id = uuid4().hex
+        old = json.dumps({"id": id, field: "the good old days"})
+        input.send([old], key=id, timestamp=1, partition=0)
+        return all(worker.process.poll() is not None for worker in workers)
+
+    scene.wait(ended, "the workers to end")
     for worker in workers:
-        assert worker.process.wait(240) == 1, worker.log
+        assert worker.process.returncode == 1, worker.log
         assert f"streamjury: The topic {topic.name} refused a batch" in worker.log
     topic.configure(message_timestamp_before_max_ms=2**62)
     for _ in workers:

@@ -1,7 +1,6 @@
 """What the faults act on: a cluster, and workers that read one input in both delivery modes."""
 
 import random
-from contextlib import suppress
 
 from confluent_kafka import ConsumerGroupTopicPartitions, KafkaException, TopicPartition
 from confluent_kafka.admin import (
@@ -28,7 +27,7 @@ class Scene:
     def __init__(self, cluster, folder, seed):
         self.cluster, self.proxy, self._folder = cluster, cluster.proxy, folder
         self.chance = random.Random(seed)
-        self.admin = AdminClient({"bootstrap.servers": cluster.address, "log_level": 0})
+        self.admin = self._new_admin()
         self.workers, self.everyone = [], []
         compacted = {"cleanup.policy": "compact", "segment.ms": "10000"}
         written = [f"{mode}.{end}" for mode in MODES for end in ("labeled", "dead")]
@@ -52,10 +51,13 @@ class Scene:
         def met():
             for worker in self.workers:
                 assert worker.process.poll() is None, f"a worker ended:\n{worker.log}"
-            with suppress(KafkaException):
+            try:
                 return condition()
+            except KafkaException:
+                self.admin = self._new_admin()
+                return None
 
-        return until(met, what, PATIENCE_SECONDS, every=0.25)
+        return until(met, what, PATIENCE_SECONDS, every=0.4)
 
     def catch_up(self, *, new_partitions=False):
         """Wait until both groups have committed all that the input holds now.
@@ -81,6 +83,9 @@ class Scene:
         for worker in self.everyone:
             worker.kill()
 
+    def _new_admin(self):
+        return AdminClient({"bootstrap.servers": self.cluster.address, "log_level": 0})
+
     def _ends(self):
         asked = {TopicPartition(INPUT, it.id): OffsetSpec.latest() for it in self.partitions(INPUT)}
         ends = self.admin.list_offsets(asked, request_timeout=10)
@@ -88,6 +93,8 @@ class Scene:
 
     def commits(self, mode):
         group = [ConsumerGroupTopicPartitions(f"streamjury.{mode}")]
-        [found] = self.admin.list_consumer_group_offsets(group, request_timeout=10).values()
+        # An old client goes on asking a broker that has ceased to coordinate the group.
+        admin = self._new_admin()
+        [found] = admin.list_consumer_group_offsets(group, request_timeout=10).values()
         commits = {it.partition: it.offset for it in found.result().topic_partitions}
         return dict.fromkeys(range(PARTITIONS), 0) | commits

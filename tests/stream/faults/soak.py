@@ -5,6 +5,7 @@ PYTHONPATH=tests python -m stream.faults.soak [--faults 56] [--messages 1000000]
 
 import argparse
 import random
+import re
 import shutil
 import sys
 import tempfile
@@ -20,6 +21,7 @@ from stream.faults.feeder import feeder
 from stream.faults.scene import INPUT, MODES, Scene
 
 WORKERS = 2
+UNFORESEEN = re.compile(' ERROR |  File "')
 
 
 def soak(folder, faults, *, messages, rate, seed):
@@ -36,7 +38,7 @@ def soak(folder, faults, *, messages, rate, seed):
                 time.sleep(1)
         scene.catch_up(new_partitions=True)
         broken = [f"a worker ended badly:\n{it.log}" for it in scene.workers if it.stop()]
-        broken += [f"a traceback:\n{it.log}" for it in scene.everyone if "Traceback" in it.log]
+        broken += [f"an error:\n{it.log}" for it in scene.everyone if UNFORESEEN.search(it.log)]
         for mode in MODES:
             found = check(kafka.address, INPUT, f"{mode}.labeled", f"{mode}.dead")
             print(f"{mode}, after {len(GRACEFUL) + len(faults)} faults: {found}", flush=True)

@@ -36,7 +36,7 @@ class Transactions:
             for it in partitions
         }
         self._open: set[Producer] = set()
-        self._spoilt = False
+        self._fault: Exception | None = None
 
     async def start(self, limits: dict[str, int]) -> None:
         self._limits = limits
@@ -69,11 +69,15 @@ class Transactions:
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
         """aiokafka would commit a transaction in which a send failed, or was cancelled."""
-        if self._spoilt:
-            raise Setback("A transaction was cut short")
-        self._spoilt = True
-        yield
-        self._spoilt = False
+        if self._fault:
+            raise self._fault
+        self._fault = Setback("a transaction was cut short")
+        try:
+            yield
+        except Exception as error:
+            self._fault = error
+            raise
+        self._fault = None
 
     async def _start(self, producer: Producer) -> None:
         await producer.open(self._limits)
