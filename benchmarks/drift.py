@@ -17,6 +17,7 @@ import orjson
 from streamjury.bundle.contents import save
 from streamjury.ensemble.drift import SIGNALS
 from streamjury.intake import open_reader
+from streamjury.intake.readings import Kind
 from streamjury.model import Model, load
 from streamjury.observe.spread import WINDOW_TEXTS, Spread
 from streamjury_training.examples import Examples
@@ -24,48 +25,40 @@ from streamjury_training.recipe import Recipe
 from streamjury_training.trainer import train
 
 SAME = "none"
-# The model, what changes, the corpus, and the start of the labels to take from it.
-STREAMS = [
-    ("sentiment-en", SAME, "tweeteval_sentiment", ""),
-    ("sentiment-en", "language", "tass_general", ""),
-    ("sentiment-en", "subject", "r8", ""),
-    ("sentiment-es", SAME, "umsab_es", ""),
-    ("sentiment-es", "language", "tweeteval_sentiment", ""),
-    ("topics-gov", SAME, "datagov_agency_json", ""),
-    ("topics-gov", "language", "tass_general", ""),
-    ("topics-gov", "subject", "reuters46", ""),
-    ("computers", SAME, "20newsgroups", "comp."),
-    ("computers", "subject", "20newsgroups", "rec."),
-    ("computers", "subject", "20newsgroups", "sci."),
-]
+# A corpus may be followed by the start of the labels to take from it.
+MODELS: dict[tuple[Kind, str], list[tuple[str, str]]] = {
+    ("tweets", "tweeteval_sentiment"): [("language", "tass_general"), ("subject", "r8")],
+    ("tweets", "umsab_es"): [("language", "tweeteval_sentiment")],
+    ("documents", "datagov_agency_json"): [("language", "tass_general"), ("subject", "r8")],
+    ("documents", "20newsgroups comp."): [
+        ("subject", "20newsgroups rec."),
+        ("subject", "20newsgroups sci."),
+    ],
+}
 TWEET_CHARACTERS = 280
 
 
-def read(file: Path, prefix: str) -> Examples:
-    with gzip.open(file) as lines:
+def read(data: Path, corpus: str, split: str, kind: Kind) -> Examples:
+    """The texts as a model of that kind would get them."""
+    folder, _, prefix = corpus.partition(" ")
+    with gzip.open(data / folder / f"{split}.jsonl.gz") as lines:
         rows = [row for row in map(orjson.loads, lines) if row["label"].startswith(prefix)]
-    return Examples([row["text"] for row in rows], [row["label"] for row in rows])
+    labels = [row["label"] for row in rows]
+    if kind == "tweets":
+        return Examples([row["text"][:TWEET_CHARACTERS] for row in rows], labels)
+    with closing(open_reader(kind)) as reader:
+        readings = reader.read_texts([row["text"] for row in rows])
+    return Examples([reading.text for reading in readings], labels)
 
 
-def through_intake(documents: list[str]) -> list[str]:
-    with closing(open_reader("documents")) as reader:
-        return [reading.text for reading in reader.read_texts(documents)]
-
-
-def computers(data: Path) -> Model:
-    """A model of the five newsgroups on computers, to which the others are new subjects."""
-    documents, labels = read(data / "20newsgroups/train.jsonl.gz", "comp.")
-    examples = Examples(through_intake(documents), labels)
+def trained(kind: Kind, examples: Examples) -> Model:
+    recipe = Recipe(kind, members=("ngram", "centroid"))
     with tempfile.TemporaryDirectory() as folder:
-        save(train("computers", Recipe("documents"), examples).contents, Path(folder))
+        save(train("drift", recipe, examples).contents, Path(folder))
         return load(folder)
 
 
 def windows(model: Model, texts: list[str]) -> list[dict[str, float]]:
-    if model.kind == "tweets":
-        texts = [text[:TWEET_CHARACTERS] for text in texts]
-    else:
-        texts = through_intake(texts)
     drifts = []
     for start in range(0, max(1, len(texts) - WINDOW_TEXTS + 1), WINDOW_TEXTS):
         window = texts[start : start + WINDOW_TEXTS]
@@ -76,17 +69,16 @@ def windows(model: Model, texts: list[str]) -> list[dict[str, float]]:
 
 
 def main(data: Path) -> None:
-    own = {"computers": computers(data)}
-    print(f"| Model | Stream | Change | {' | '.join(SIGNALS)} | Windows that fire |")
+    print(f"| Trained on | Stream | Change | {' | '.join(SIGNALS)} | Windows that fire |")
     print("|---" * 7 + "|")
-    for name, change, corpus, prefix in STREAMS:
-        texts = read(data / corpus / "test.jsonl.gz", prefix).texts
-        drifts = windows(own.get(name) or load(name), texts)
-        worst = max if change == SAME else min
-        figures = " | ".join(f"{worst(it[signal] for it in drifts):.2f}" for signal in SIGNALS)
-        fired = sum(max(it.values()) > 1 for it in drifts)
-        stream = f"`{corpus}`" + f" {prefix}*" * bool(prefix)
-        print(f"| `{name}` | {stream} | {change} | {figures} | {fired} of {len(drifts)} |")
+    for (kind, own), changes in MODELS.items():
+        model = trained(kind, read(data, own, "train", kind))
+        for change, corpus in [(SAME, own), *changes]:
+            drifts = windows(model, read(data, corpus, "test", kind).texts)
+            worst = max if change == SAME else min
+            sizes = " | ".join(f"{worst(it[signal] for it in drifts):.2f}" for signal in SIGNALS)
+            fired = sum(max(it.values()) > 1 for it in drifts)
+            print(f"| `{own}` | `{corpus}` | {change} | {sizes} | {fired} of {len(drifts)} |")
 
 
 if __name__ == "__main__":

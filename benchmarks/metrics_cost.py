@@ -1,6 +1,6 @@
 """What metrics and drift cost, as a share of the CPU time of labelling the same batches.
 
-    python benchmarks/metrics_cost.py DATA
+    python benchmarks/metrics_cost.py DATA [MODEL]
 
 Kafka's part of the work is left out, so the share of a worker's time is smaller still.
 """
@@ -26,14 +26,14 @@ BATCHES = {4000: 50, 100: 500, 2: 2000}  # how many of each size
 SCRAPES, SCRAPE_SECONDS = 20, 5
 
 
-def main(data: Path) -> None:
-    reader, router = open_reader("tweets"), Router.load("tweets")
+def main(data: Path, model: str | None = None) -> None:
+    reader, router = open_reader("tweets"), Router.load("tweets", model)
     metrics = Metrics(["tweets"])
     meter = Meter(metrics, "tweets")
     model_meter = ModelMeter(meter)
     model_meter.serve(router.models)
     if not router.default.training.get("usual"):
-        sys.exit(f"{router.default.id} has no baseline, so drift would not be measured")
+        print(f"{router.default.id} has no baseline, so the scrapes below leave drift out\n")
     feed = WORKLOADS["repeating"].messages(data)
     place = {"topic": "tweets.raw", "partition": 0}
 
@@ -64,4 +64,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), *sys.argv[2:])
