@@ -2,7 +2,7 @@
 
 from aiokafka.record.default_records import DefaultRecordBatchBuilder
 
-from streamjury.stream.records import Records
+from streamjury.stream.wire.records import Records
 
 
 def built(records, codec=0):

@@ -14,8 +14,8 @@ from stream.harness import answers, command, feeding, tweet, until
 from streamjury.cli.kafka_options import milliseconds
 from streamjury.errors import SettingsError
 from streamjury.settings import default_settings
-from streamjury.stream.snapshot import open_snapshot
-from streamjury.stream.topics import find_partitions
+from streamjury.stream.chores.snapshot import open_snapshot
+from streamjury.stream.client.topics import find_partitions
 
 
 def minutes_ago(minutes):

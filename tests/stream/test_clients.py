@@ -8,8 +8,8 @@ from aiokafka.errors import CoordinatorLoadInProgressError, NotCoordinatorError
 from aiokafka.protocol.commit import OffsetFetchResponse_v3
 
 from streamjury.settings import default_settings
-from streamjury.stream.group import last_commits
-from streamjury.stream.producer import Producer
+from streamjury.stream.client.group import last_commits
+from streamjury.stream.client.producer import Producer
 
 
 @pytest.mark.parametrize("error", [CoordinatorLoadInProgressError, NotCoordinatorError])

@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 from stream.faults import rigged
 from stream.harness import answers, ids_in, tweet, until
 from streamjury.intake.readings import Unavailable
-from streamjury.stream.ledger import Ledger
-from streamjury.stream.pace import Pace
-from streamjury.stream.suspects import CRASHES_ALONE
-from streamjury.stream.trial import Trial
+from streamjury.stream.delivery.ledger import Ledger
+from streamjury.stream.delivery.pace import Pace
+from streamjury.stream.delivery.suspects import CRASHES_ALONE
+from streamjury.stream.delivery.trial import Trial
 
 MOST_CRASHES = 3 + CRASHES_ALONE
 

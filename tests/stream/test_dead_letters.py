@@ -14,11 +14,11 @@ from stream.commands import commands_for, json_lines
 from stream.harness import SCHEMAS, command
 from streamjury.intake.readings import Refusal
 from streamjury.settings import load_settings
-from streamjury.stream.broker_errors import BrokerError
-from streamjury.stream.dead_letters import dead_letter
-from streamjury.stream.replay import sending
-from streamjury.stream.replay.letters import Choice, DeadLetter
-from streamjury.stream.replay.sending import Replay
+from streamjury.stream.chores.replay import sending
+from streamjury.stream.chores.replay.letters import Choice, DeadLetter
+from streamjury.stream.chores.replay.sending import Replay
+from streamjury.stream.client.broker_errors import BrokerError
+from streamjury.stream.delivery.dead_letters import dead_letter
 
 NOON = 4_102_488_000_000  # 2100-01-01T12:00Z
 

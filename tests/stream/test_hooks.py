@@ -20,11 +20,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from streamjury.settings import default_settings
-from streamjury.stream.chores import follow
-from streamjury.stream.connection import BrokerError
-from streamjury.stream.fetching import RUN_BYTES, Fetched, runs
-from streamjury.stream.packing import Parcel
-from streamjury.stream.records import Record
+from streamjury.stream.chores.messages import follow
+from streamjury.stream.client.connection import BrokerError
+from streamjury.stream.client.fetching import RUN_BYTES, Fetched, runs
+from streamjury.stream.wire.packing import Parcel
+from streamjury.stream.wire.records import Record
 
 PARTITION = TopicPartition("topic", 0)
 CONTROL, ZSTD = 0x20, 4

@@ -19,9 +19,9 @@ from streamjury.intake.reasons import REASONS
 from streamjury.observe.latency import BOUNDS, Latency
 from streamjury.observe.metrics import Meter, Metrics
 from streamjury.observe.terminal import one_line
-from streamjury.stream.batch import Run
-from streamjury.stream.dead_letters import dead_letter
-from streamjury.stream.pace import Pace
+from streamjury.stream.delivery.dead_letters import dead_letter
+from streamjury.stream.delivery.pace import Pace
+from streamjury.stream.wire.batch import Run
 
 DOCS = Path(__file__).parents[2] / "docs"
 SOURCE = {"topic": "tweets.raw", "partition": 0, "offset": 5}

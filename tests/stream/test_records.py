@@ -17,12 +17,12 @@ from streamjury.labelling import label
 from streamjury.packed import Packed
 from streamjury.router import Router
 from streamjury.settings import Pipeline
-from streamjury.stream.batch import Batch, Run
-from streamjury.stream.headers import TRACE_HEADERS, carrying
-from streamjury.stream.mail import sort_mail
-from streamjury.stream.packing import FRAMING_BYTES, Letters
-from streamjury.stream.partitioner import partitions_of
-from streamjury.stream.records import Records
+from streamjury.stream.delivery.mail import sort_mail
+from streamjury.stream.wire.batch import Batch, Run
+from streamjury.stream.wire.headers import TRACE_HEADERS, carrying
+from streamjury.stream.wire.packing import FRAMING_BYTES, Letters
+from streamjury.stream.wire.partitioner import partitions_of
+from streamjury.stream.wire.records import Records
 
 TRACES = ["traceparent", "TraceState", "X-B3-TraceId", "b3"]
 small = st.none() | st.binary(max_size=70).map(lambda some: some * 2)

@@ -18,11 +18,11 @@ from stream.secured_kafka import KEY_PASSWORD, PASSWORD, Certificates, secured_k
 from stream.small_servers import TokenEndpoint, serving
 from streamjury.errors import SettingsError
 from streamjury.settings import DEFAULT_PIPELINES, Settings
-from streamjury.stream.broker_errors import Denied, Unreachable
-from streamjury.stream.chores import send
-from streamjury.stream.oauth import Tokens
-from streamjury.stream.snapshot import open_snapshot
-from streamjury.stream.topics import find_partitions
+from streamjury.stream.chores.messages import send
+from streamjury.stream.chores.snapshot import open_snapshot
+from streamjury.stream.client.broker_errors import Denied, Unreachable
+from streamjury.stream.client.oauth import Tokens
+from streamjury.stream.client.topics import find_partitions
 
 pytestmark = pytest.mark.xdist_group("secured")
 

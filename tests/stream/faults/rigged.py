@@ -45,7 +45,7 @@ def _rig_labelling(flaws):
 
 
 def _commit_before_labelling():
-    from streamjury.stream.trial import Trial
+    from streamjury.stream.delivery.trial import Trial
 
     label = Trial.label
 

@@ -17,7 +17,7 @@ from streamjury.observe.metrics import Meter, Metrics
 from streamjury.observe.model_meter import ModelMeter
 from streamjury.observe.spread import Spread
 from streamjury.settings import default_settings
-from streamjury.stream.live_models import LiveModels
+from streamjury.stream.models.live import LiveModels
 
 
 def stream_of(words, count=1000):

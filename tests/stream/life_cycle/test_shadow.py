@@ -10,7 +10,7 @@ from streamjury.observe.metrics import Meter, Metrics
 from streamjury.observe.model_meter import ModelMeter
 from streamjury.router import Router
 from streamjury.settings import default_settings
-from streamjury.stream.shadow import MOST_WAITING, Shadow
+from streamjury.stream.models.shadow import MOST_WAITING, Shadow
 
 TEXTS = tweets(3000, seed=1)[0]
 

@@ -11,8 +11,8 @@ from streamjury import ModelError, load
 from streamjury.bundle.folder import check_replaceable, locate
 from streamjury.bundle.history import promotions
 from streamjury.cli import app
-from streamjury.stream import following
-from streamjury.stream.following import Following
+from streamjury.stream.models import following
+from streamjury.stream.models.following import Following
 from streamjury.versions.promotion import promote, roll_back
 
 

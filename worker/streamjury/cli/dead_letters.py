@@ -37,9 +37,9 @@ def list_(
 
     from streamjury.observe.logs import start_logging
     from streamjury.settings import load_settings
-    from streamjury.stream.replay import wording
-    from streamjury.stream.replay.letters import Choice
-    from streamjury.stream.replay.survey import survey
+    from streamjury.stream.chores.replay import wording
+    from streamjury.stream.chores.replay.letters import Choice
+    from streamjury.stream.chores.replay.survey import survey
 
     start_logging()
     settings = load_settings(config, brokers=brokers).only(pipelines)
@@ -70,9 +70,9 @@ def replay(
 
     from streamjury.observe.logs import start_logging
     from streamjury.settings import load_settings
-    from streamjury.stream.replay import wording
-    from streamjury.stream.replay.letters import Choice
-    from streamjury.stream.replay.sending import Replay
+    from streamjury.stream.chores.replay import wording
+    from streamjury.stream.chores.replay.letters import Choice
+    from streamjury.stream.chores.replay.sending import Replay
 
     start_logging()
     settings = load_settings(config, brokers=brokers).only(pipelines)

@@ -29,7 +29,7 @@ def export(
     import asyncio
 
     from streamjury.intake.tables.safe_csv import write_csv
-    from streamjury.stream.sheets import HEADER, rows_to_label
+    from streamjury.stream.chores.sheets import HEADER, rows_to_label
 
     if out.exists() or out.suffix.lower() != ".csv":
         raise DataError(f"{out} must be a new file, named *.csv; a sheet is never overwritten")
@@ -58,7 +58,7 @@ def send(
     """Send the labelled rows of a sheet to the feedback topic, as corrections."""
     import asyncio
 
-    from streamjury.stream.sheets import send_corrections
+    from streamjury.stream.chores.sheets import send_corrections
 
     settings, pipeline = chosen_pipeline(config, brokers, name)
     corrections = in_sheets(files)

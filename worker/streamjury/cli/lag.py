@@ -19,7 +19,7 @@ def lag(
 
     from streamjury.observe.logs import start_logging
     from streamjury.settings import load_settings
-    from streamjury.stream.lag import Lag, measure_lag
+    from streamjury.stream.chores.lag import Lag, measure_lag
 
     start_logging()
     settings = load_settings(config, brokers=brokers).only(pipelines)

@@ -29,7 +29,7 @@ def relabel(
 
     from streamjury.observe.logs import start_logging
     from streamjury.settings import load_settings
-    from streamjury.stream import relabel as job
+    from streamjury.stream.chores import relabel as job
 
     start_logging()
     settings = load_settings(config, brokers=brokers).only([pipeline])

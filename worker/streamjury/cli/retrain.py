@@ -73,7 +73,7 @@ def retrain(
 def _on_topic(config: Path | None, brokers: str | None, name: str | None) -> "list[Correction]":
     import asyncio
 
-    from streamjury.stream.sheets import corrections_on
+    from streamjury.stream.chores.sheets import corrections_on
 
     corrections, invalid = asyncio.run(corrections_on(*chosen_pipeline(config, brokers, name)))
     if invalid:

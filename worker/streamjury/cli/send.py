@@ -18,11 +18,11 @@ def send(
 
     from streamjury.observe.logs import start_logging
     from streamjury.settings import load_settings
-    from streamjury.stream import chores
+    from streamjury.stream.chores.messages import send as send_all
 
     start_logging()
     messages = (message for file in files for message in _messages(file))
-    count = asyncio.run(chores.send(load_settings(config, brokers=brokers), topic, messages))
+    count = asyncio.run(send_all(load_settings(config, brokers=brokers), topic, messages))
     typer.echo(f"Sent {counted(count, 'message')} to {topic}.", err=True)
 
 

@@ -22,7 +22,7 @@ def tail(
     from streamjury.observe.logs import start_logging
     from streamjury.observe.terminal import one_line
     from streamjury.settings import load_settings
-    from streamjury.stream.chores import follow
+    from streamjury.stream.chores.messages import follow
     from streamjury.stream.framing import open_decoder
 
     start_logging()

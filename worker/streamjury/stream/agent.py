@@ -11,15 +11,15 @@ from streamjury.observe.health import Health
 from streamjury.observe.metrics import Meter
 from streamjury.outcomes import Labelled
 from streamjury.settings import Pipeline, Settings
-from streamjury.stream.batch import Batch
+from streamjury.stream.delivery.inbox import Inbox
+from streamjury.stream.delivery.mail import Mail
+from streamjury.stream.delivery.tenure import Tenure
+from streamjury.stream.delivery.trial import Trial
 from streamjury.stream.flood import Flood
-from streamjury.stream.inbox import Inbox
 from streamjury.stream.labeller import Labeller
-from streamjury.stream.mail import Mail
-from streamjury.stream.tenure import Tenure
-from streamjury.stream.trial import Trial
 from streamjury.stream.waiting import pauses
 from streamjury.stream.watch import watch
+from streamjury.stream.wire.batch import Batch
 
 log = logging.getLogger(__name__)
 

@@ -12,10 +12,10 @@ import faust
 
 from streamjury.settings import Settings
 from streamjury.stream.agent import Agent
-from streamjury.stream.batch import Batch
-from streamjury.stream.connection import plain_errors
-from streamjury.stream.inbox import Inbox
-from streamjury.stream.tenure import Tenure
+from streamjury.stream.client.connection import plain_errors
+from streamjury.stream.delivery.inbox import Inbox
+from streamjury.stream.delivery.tenure import Tenure
+from streamjury.stream.wire.batch import Batch
 
 # One batch is labelled while the one before it is on its way to the broker.
 BATCHES_AT_ONCE = 2

@@ -9,11 +9,11 @@ from streamjury.observe.metrics import Meter
 from streamjury.observe.model_meter import ModelMeter
 from streamjury.router import Router
 from streamjury.settings import Pipeline, Settings
-from streamjury.stream.batch import Batch
-from streamjury.stream.feedback import Feedback
 from streamjury.stream.framing import open_framing
-from streamjury.stream.live_models import LiveModels
-from streamjury.stream.shadow import Shadow
+from streamjury.stream.models.feedback import Feedback
+from streamjury.stream.models.live import LiveModels
+from streamjury.stream.models.shadow import Shadow
+from streamjury.stream.wire.batch import Batch
 
 
 class Labeller:

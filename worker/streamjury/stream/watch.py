@@ -11,10 +11,10 @@ from aiokafka.errors import IllegalStateError, KafkaError
 from streamjury.observe.health import Health
 from streamjury.observe.metrics import Meter
 from streamjury.settings import Settings
-from streamjury.stream.access import check_access
-from streamjury.stream.broker_errors import Unreachable
-from streamjury.stream.hand import Hand
-from streamjury.stream.inbox import Inbox
+from streamjury.stream.client.access import check_access
+from streamjury.stream.client.broker_errors import Unreachable
+from streamjury.stream.delivery.hand import Hand
+from streamjury.stream.delivery.inbox import Inbox
 
 log = logging.getLogger(__name__)
 

@@ -10,10 +10,10 @@ from streamjury.observe.metrics import Meter, Metrics
 from streamjury.settings import Settings
 from streamjury.stream.agent import Agent
 from streamjury.stream.app import App
-from streamjury.stream.connection import BrokerError, Unreachable, close, plain_errors
-from streamjury.stream.topics import prepare_topics
+from streamjury.stream.client.connection import BrokerError, Unreachable, close, plain_errors
+from streamjury.stream.client.topics import prepare_topics
 from streamjury.stream.waiting import first_of, pauses
-from streamjury.stream.warm_up import warm_up
+from streamjury.stream.wire.warm_up import warm_up
 
 log = logging.getLogger(__name__)
 

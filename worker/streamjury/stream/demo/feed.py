@@ -7,10 +7,10 @@ from itertools import islice
 from time import monotonic
 
 from streamjury.settings import Settings
-from streamjury.stream.chores import open_producer
+from streamjury.stream.chores.messages import open_producer
+from streamjury.stream.client.topics import prepare_topic
 from streamjury.stream.demo.samples import Sample, samples
 from streamjury.stream.process import run_process
-from streamjury.stream.topics import prepare_topic
 from streamjury.stream.waiting import first_of
 
 # After a longer hold-up the feed goes on at its rate, and sends no burst to make up for it.

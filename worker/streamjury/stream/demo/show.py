@@ -10,7 +10,7 @@ from rich.live import Live
 
 from streamjury.errors import SettingsError
 from streamjury.settings import Settings, default_settings
-from streamjury.stream.chores import follow, open_producer
+from streamjury.stream.chores.messages import follow, open_producer
 from streamjury.stream.demo.feed import paced
 from streamjury.stream.demo.view import View
 from streamjury.stream.embedded import embedded_broker

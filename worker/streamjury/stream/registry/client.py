@@ -8,8 +8,8 @@ from confluent_kafka.schema_registry import Schema, SchemaRegistryClient, Schema
 
 from streamjury.intake.readings import Refusal, Unavailable
 from streamjury.settings import Registry, reveal
-from streamjury.stream.broker_errors import certificate_fault
-from streamjury.stream.credentials import tls_context
+from streamjury.stream.client.broker_errors import certificate_fault
+from streamjury.stream.client.credentials import tls_context
 
 PATIENCE_SECONDS = 10
 NO_SUBJECT, NO_SCHEMA = 40401, 40403

@@ -12,7 +12,7 @@ from contextlib import suppress
 from streamjury.errors import SettingsError, StreamjuryError
 from streamjury.observe.logs import faults_logged, start_logging
 from streamjury.settings import Settings
-from streamjury.stream.broker_errors import Denied
+from streamjury.stream.client.broker_errors import Denied
 
 _SUPERVISOR = 0
 

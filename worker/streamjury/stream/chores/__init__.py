@@ -1,0 +1,1 @@
+"""What the Kafka commands do, other than `run`."""

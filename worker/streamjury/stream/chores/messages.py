@@ -1,0 +1,103 @@
+"""Writing to a topic and reading one, for the commands and the demo."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from typing import Any
+
+from aiokafka import AIOKafkaProducer
+from aiokafka.errors import KafkaError, MessageSizeTooLargeError
+from aiokafka.structs import RecordMetadata
+
+from streamjury.settings import Settings
+from streamjury.stream.client.broker_errors import BrokerError, refusal
+from streamjury.stream.client.connection import client_options, close, plain_errors
+from streamjury.stream.client.fetching import RunConsumer
+from streamjury.stream.client.topics import prepare_topic, wait_for_topic
+from streamjury.stream.wire.batch import Record
+
+UNACKNOWLEDGED = 10_000
+PATIENCE_SECONDS = 60
+
+
+@asynccontextmanager
+async def open_producer(settings: Settings, **options: Any) -> AsyncIterator[AIOKafkaProducer]:
+    # The broker has the last word on size.
+    producer = AIOKafkaProducer(
+        **client_options(settings), enable_idempotence=True, max_request_size=2**31 - 1, **options
+    )
+    async with plain_errors(settings, "send"):
+        try:
+            await _start(producer)
+            yield producer
+        finally:
+            await close(producer.stop)
+
+
+async def _start(producer: AIOKafkaProducer) -> None:
+    try:
+        await asyncio.wait_for(producer.start(), PATIENCE_SECONDS)
+    except TimeoutError:
+        raise BrokerError(
+            f"Kafka gave the producer no id in {PATIENCE_SECONDS} s. Check that "
+            "transaction.state.log.replication.factor is no more than the number of brokers."
+        ) from None
+
+
+async def send(settings: Settings, topic: str, messages: Iterable[tuple[str, bytes]]) -> int:
+    """Send each value, which comes with the name to blame it by. Gives how many were sent."""
+    await prepare_topic(settings, topic)
+    receipts: deque[tuple[str, asyncio.Future]] = deque()
+    count = 0
+    async with open_producer(settings) as producer:
+        try:
+            for name, value in messages:
+                receipts.append((name, await producer.send(topic, value)))
+                count += 1
+                while receipts and (receipts[0][1].done() or len(receipts) > UNACKNOWLEDGED):
+                    await confirm(topic, *receipts.popleft())
+            while receipts:
+                await confirm(topic, *receipts.popleft())
+        finally:
+            discard(receipt for _, receipt in receipts)
+    return count
+
+
+async def confirm(topic: str, name: str, receipt: asyncio.Future) -> RecordMetadata:
+    try:
+        return await asyncio.wait_for(receipt, PATIENCE_SECONDS)
+    except MessageSizeTooLargeError:
+        raise BrokerError(
+            f"{name} is too large for {topic}. Raise the topic's max.message.bytes, "
+            "or send an envelope that refers to the file."
+        ) from None
+    except KafkaError as error:
+        raise refusal(f"{topic} refused {name}", error) from None
+
+
+def discard(receipts: Iterable[asyncio.Future]) -> None:
+    """After a first fault the others say nothing new."""
+    for receipt in receipts:
+        if not (receipt.cancel() or receipt.cancelled()):
+            receipt.exception()
+
+
+async def follow(
+    settings: Settings, topic: str, *, from_beginning: bool
+) -> AsyncGenerator[list[Record], None]:
+    """A topic's committed records as they arrive. It joins no group, and so disturbs none."""
+    is_new = await wait_for_topic(settings, topic)
+    consumer = RunConsumer(
+        **client_options(settings),
+        auto_offset_reset="earliest" if from_beginning or is_new else "latest",
+    )
+    async with plain_errors(settings, f"read {topic}"):
+        try:
+            await consumer.start()
+            consumer.subscribe([topic])
+            while True:
+                for runs in (await consumer.getmany(timeout_ms=1000, max_records=1)).values():
+                    yield list(runs[0].records)
+        finally:
+            await close(consumer.stop)

@@ -1,0 +1,78 @@
+"""Label a pipeline's input again, beside its workers: it joins no group and commits nothing."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
+
+from streamjury.errors import SettingsError
+from streamjury.intake.readings import Unavailable
+from streamjury.labelling import Labelled
+from streamjury.observe.metrics import Meter, Metrics
+from streamjury.settings import Pipeline, Settings
+from streamjury.stream.chores.snapshot import open_snapshot
+from streamjury.stream.client.connection import close
+from streamjury.stream.client.topics import prepare_topics
+from streamjury.stream.delivery.outbox import Outbox
+from streamjury.stream.labeller import Labeller
+from streamjury.stream.waiting import pauses
+from streamjury.stream.wire.batch import Batch
+
+log = logging.getLogger(__name__)
+
+LONGEST_PAUSE = 30.0
+
+
+@dataclass
+class Tally:
+    labels: Counter[str] = field(default_factory=Counter)
+    reasons: Counter[str] = field(default_factory=Counter)
+    notices: Counter[str] = field(default_factory=Counter)
+
+
+def pipeline_for(live: Pipeline, model: str | None, output: str | None) -> Pipeline:
+    """Old messages are not put up for review again, and are no trial for a shadow."""
+    if output != live.output and output in live.topics:
+        raise SettingsError(f"{live.name} has another use for {output}. Choose another --output.")
+    changes = {"model": model or live.model, "output": output or live.output}
+    without = dict.fromkeys(("review", "feedback", "shadow"))
+    return live.model_copy(update=changes | without)
+
+
+async def relabel(
+    settings: Settings, pipeline: Pipeline, since: int | None, show: Callable[[int, int], None]
+) -> Tally:
+    """`show` is told how many offsets are done, and of how many."""
+    tally = Tally()
+    labeller = Labeller(settings, pipeline, Meter(Metrics([pipeline.name]), pipeline.name))
+    outbox = Outbox(settings, pipeline)
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(close, labeller.close)
+        topic = await stack.enter_async_context(open_snapshot(settings, pipeline.input))
+        if not topic.ends:
+            raise SettingsError(f"There is no topic {pipeline.input}. Check the settings.")
+        stack.push_async_callback(close, outbox.stop)
+        await outbox.start(await prepare_topics(settings, pipeline))
+        starts = await topic.offsets_at(since)
+        done, total = 0, sum(topic.ends.values()) - sum(starts.values())
+        async for run in topic.runs(starts):
+            batch = Batch.of([run])
+            mail = await outbox.deliver(batch, await _label(labeller, batch))
+            tally.labels += mail.labels
+            tally.reasons += mail.reasons
+            tally.notices += mail.notices
+            done += run.end - run.start
+            show(done, total)
+    return tally
+
+
+async def _label(labeller: Labeller, batch: Batch) -> Labelled:
+    waits = pauses(LONGEST_PAUSE)
+    while True:
+        try:
+            return await labeller.attempt(batch)
+        except Unavailable as error:
+            log.warning("%s Trying again.", error)
+            await asyncio.sleep(next(waits))

@@ -1,0 +1,85 @@
+"""The round trip of labelling: uncertain messages out to a sheet, and corrections back in."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import aclosing, suppress
+from hashlib import sha256
+from typing import Any
+
+from streamjury.errors import DataError
+from streamjury.intake.corrections import Correction, read_correction
+from streamjury.settings import Pipeline, Settings
+from streamjury.stream.chores.messages import confirm, discard, open_producer
+from streamjury.stream.chores.snapshot import open_snapshot
+from streamjury.stream.chores.uncertain import newest_doubted, with_texts
+from streamjury.stream.client.topics import prepare_topic
+
+HEADER = ("text", "label", "predicted", "confidence", "lang", "id", "model")
+# Excel's cell holds 32,767 UTF-16 units, and an emoji takes two.
+_CELL_BYTES = 2 * 32_000
+
+
+async def rows_to_label(
+    settings: Settings, pipeline: Pipeline, limit: int, since: int | None, below: float
+) -> tuple[list[tuple[Any, ...]], Counter[str]]:
+    """The rows under `HEADER`, and how many were left out for each reason."""
+    corrections, _ = await corrections_on(settings, pipeline)
+    corrected = {_plain(it.text) for it in corrections if it.text}
+    verdicts = await newest_doubted(settings, pipeline, since, below)
+    rows: dict[str, tuple[Any, ...]] = {}
+    left_out: Counter[str] = Counter()
+    async with aclosing(with_texts(settings, pipeline, verdicts, limit)) as pairs:
+        async for verdict, content in pairs:
+            if content is None:
+                left_out[f"no longer in {pipeline.input}"] += 1
+                continue
+            text = content.text.encode("utf-16-le", "replace")[:_CELL_BYTES]
+            cell = text.decode("utf-16-le", "ignore")
+            if (plain := _plain(cell)) in corrected:
+                left_out["corrected already"] += 1
+            elif plain in rows:
+                left_out["repeated"] += 1
+            else:
+                about = verdict.confidence, content.lang, verdict.id, verdict.model
+                rows[plain] = cell, None, verdict.label, *about
+            if len(rows) == limit:
+                break
+    return list(rows.values()), left_out
+
+
+async def send_corrections(
+    settings: Settings, topic: str, corrections: Sequence[Correction]
+) -> None:
+    """Keyed by their text, so that one sent again meets the same worker, and the latest is last."""
+    await prepare_topic(settings, topic)
+    async with open_producer(settings) as producer:
+        receipts = [await producer.send(topic, it.as_json(), _key(it)) for it in corrections]
+        try:
+            for number, receipt in enumerate(receipts, 1):
+                await confirm(topic, f"correction {number}", receipt)
+        finally:
+            discard(receipts)
+
+
+async def corrections_on(settings: Settings, pipeline: Pipeline) -> tuple[list[Correction], int]:
+    """Those on the feedback topic, the oldest first, and how many messages there are not valid."""
+    if not pipeline.feedback:
+        return [], 0
+    found, messages = [], 0
+    async with open_snapshot(settings, pipeline.feedback) as snapshot:
+        async for record in snapshot.records():
+            if record.value is not None:
+                messages += 1
+                with suppress(DataError):
+                    found.append((record.timestamp or 0, read_correction(record.value)))
+    return [it for _, it in sorted(found, key=lambda pair: pair[0])], messages - len(found)
+
+
+def _plain(text: str) -> str:
+    """A spreadsheet may change the ends of lines."""
+    return " ".join(text.split())
+
+
+def _key(correction: Correction) -> bytes | None:
+    name = correction.text or correction.id
+    return sha256(name.encode()).hexdigest()[:16].encode() if name else None

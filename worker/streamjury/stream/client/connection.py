@@ -1,0 +1,58 @@
+"""What every Kafka client of streamjury shares: its options, and how its faults are told."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from aiokafka.errors import (
+    KafkaConnectionError,
+    KafkaError,
+    KafkaTimeoutError,
+    NodeNotReadyError,
+    RequestTimedOutError,
+)
+
+from streamjury.settings import Settings
+from streamjury.stream.client.access import check_access
+from streamjury.stream.client.broker_errors import BrokerError, Unreachable, describe, refusal
+from streamjury.stream.client.credentials import security_options
+
+__all__ = ["BrokerError", "Unreachable", "client_options", "close", "describe", "plain_errors"]
+
+CLOSE_SECONDS = 2.0
+
+
+def client_options(settings: Settings) -> dict[str, Any]:
+    return {
+        "bootstrap_servers": settings.brokers,
+        "client_id": "streamjury",
+        # How soon a partition that was added to a topic is noticed.
+        "metadata_max_age_ms": 30_000,
+        **security_options(settings),
+    }
+
+
+@asynccontextmanager
+async def plain_errors(settings: Settings, doing: str) -> AsyncIterator[None]:
+    try:
+        yield
+    except (KafkaConnectionError, KafkaTimeoutError, RequestTimedOutError, TimeoutError):
+        await check_access(settings)
+        raise Unreachable(
+            f"Cannot reach Kafka at {settings.brokers}. Check --brokers, and that it is up."
+        ) from None
+    except NodeNotReadyError:
+        await check_access(settings)
+        raise Unreachable(
+            f"Kafka at {settings.brokers} names a broker that cannot be reached from here. "
+            "Check its advertised.listeners."
+        ) from None
+    except KafkaError as error:
+        raise refusal(f"Cannot {doing}", error) from error
+
+
+async def close(stop: Callable[[], Awaitable[None]]) -> None:
+    """A client whose broker is gone, or a reader that is stuck, would wait without end."""
+    with suppress(Exception):
+        await asyncio.wait_for(stop(), CLOSE_SECONDS)

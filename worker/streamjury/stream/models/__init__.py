@@ -1,0 +1,1 @@
+"""A pipeline's models while it runs: promotions, the shadow, and feedback."""
