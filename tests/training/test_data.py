@@ -14,6 +14,7 @@ import pytest
 
 from streamjury.errors import DataError, SettingsError
 from streamjury.intake.tables import workbooks
+from streamjury.intake.tables.safe_csv import write_csv
 from streamjury_training.data import Columns, Examples, read_labelled, read_unlabelled
 
 EXPECTED = Examples(['Qué día, "señor"', "año; más allá está él"], ["NONE", "007"])
@@ -85,6 +86,7 @@ SAME = {
     "title.CSV": ("Survey, 2026\n\n" + TABLE.replace("text,", " TEXT ,") + ",\n").encode("utf-16"),
     "likely title.csv": "Reviews,\n" + TABLE.replace("text,label", "Review,Sentiment"),
     "two words.csv": TABLE.replace("text,label", "reviewText,airline_sentiment"),
+    "feedback.csv": TABLE.replace("text,label", "Customer feedback,Topic"),
     "joined.csv": TABLE.replace("\naño", "\ntext,label\naño"),
     "windows.csv": TABLE.encode("cp1252"),
     "semicolons.csv": 'Label;Text\r\nNONE;"Qué día, ""señor"""\r\n007;"año; más allá está él"',
@@ -160,6 +162,11 @@ def test_each_row_knows_its_place_and_those_left_out_are_counted(read):
     ]
     sheet = workbook(a=[[], [], [None, "text", "label"], [], [None, "fine", "P"]])
     assert read("a.xlsx", sheet).place(0) == "a.xlsx, row 5"
+
+
+def test_what_classify_wrote_is_read_without_its_guards(read):
+    write_csv(written := io.BytesIO(), ["text", "label"], [["@jo thanks", "+"], ["'tis", "-"]])
+    assert read("a.csv", written.getvalue()) == Examples(["@jo thanks", "'tis"], ["+", "-"])
 
 
 def test_stray_quotes_in_unquoted_tsv_join_no_rows(read):

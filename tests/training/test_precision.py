@@ -83,6 +83,16 @@ def test_the_target_holds_on_new_texts(train, tmp_path):
     assert all(v.uncertain == (v.confidence < model.doubt.confidence) for v in verdicts)
 
 
+def test_copies_of_rows_are_no_evidence(tmp_path):
+    texts, labels = mixed_tweets(20, seed=0, faithful=1)
+    data = write_rows(tmp_path / "copies.jsonl", texts * 30, labels * 30)
+    options = ("--members", "ngram", "--no-report", "--target-precision", 0.9)
+    said = run("train", "tweets", "--data", data, "--out", tmp_path / "model", *options).stderr
+    assert "without 580 repeats" in said
+    assert "only 20 rows to judge by" in said
+    assert streamjury.load(tmp_path / "model").doubt.confidence == NO_FLOOR_WILL_DO
+
+
 def test_harder_validation_rows_raise_the_floor(train, tmp_path):
     texts, labels = mixed_tweets(2000, seed=3, faithful=0.68)
     train(0.85, "--val", write_rows(tmp_path / "val.jsonl", texts, labels))

@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -46,7 +48,8 @@ def tab():
 
 
 def warnings(trial):
-    report = Report(streamjury.load("sentiment-en"), trial, "")
+    model = streamjury.load("sentiment-en")
+    report = Report(model, replace(trial, labels=[*model.labels, "new"]), "")
     return " ".join(remark.text for remark in summary.remarks(report) if remark.warning)
 
 
@@ -118,7 +121,9 @@ def test_a_model_that_should_not_be_trusted_gets_warnings():
     assert not warnings(trial_of(targets, targets, confidence=0.99))
     assert "only 20 rows" in warnings(trial_of(targets[:20], targets[:20], confidence=0.99))
     lazy = warnings(trial_of(targets, np.zeros(1000), confidence=0.99))
-    assert all(words in lazy for words in ("do not show", "most texts of 'label 1'", "too sure"))
+    assert all(words in lazy for words in ("do not show", "most texts of 'NEU'", "too sure"))
+    unknown = warnings(trial_of(3 * targets, np.zeros(1000)))
+    assert ("never learned 'new'" in unknown, "most texts" in unknown) == (True, False)
 
 
 def test_rounding_never_promises_all_or_nothing():
@@ -137,6 +142,14 @@ def test_evaluate_sets_apart_the_rows_that_were_trained_on(trained, tmp_path):
     assert "expect about 50%" in (tmp_path / "new" / "r.html").read_text()
     assert "say nothing of new texts" in evaluate(old)
     assert "unseen" not in json.loads(evaluate(new, "--json"))
+
+
+def test_a_comparison_on_training_rows_says_so_and_says_whose(trained, tmp_path):
+    data = write_rows(tmp_path / "old.jsonl", *tweets(6))
+    result = run("evaluate", "--model", trained[0] / "m", "--model=sentiment-en", "--data", data)
+    assert re.search(r"m@\w+: The training data has the text of 6 of 6", result.stderr)
+    assert result.stdout.count("so they say nothing") == 1
+    assert result.stdout.endswith("that says nothing of new texts.\n")
 
 
 @pytest.mark.parametrize("report", ["train.jsonl", "train.jsonl/r.html"])

@@ -29,6 +29,16 @@ def test_the_interval_of_accuracy_is_the_binomial_one():
     assert interval == pytest.approx([0.8 - 0.0078, 0.8 + 0.0078], abs=0.001)
 
 
+@pytest.mark.parametrize("rows_of_a_label", [1, 2, 3, 20])
+def test_each_interval_holds_its_score_however_small_the_labels(rows_of_a_label):
+    draw, targets = np.random.default_rng(0), np.repeat(np.arange(300), rows_of_a_label)
+    votes = np.where(draw.random(len(targets)) < 0.6, targets, draw.permutation(targets))
+    scores = score_votes(targets, votes)
+    for name, (low, high) in scores["intervals"].items():
+        assert low < scores[name] < high
+        assert scores[name] == pytest.approx((low + high) / 2, abs=0.01)
+
+
 def test_calibration_error_adds_the_gaps_of_its_bands():
     shares = np.array([[0.95, 0.05]] * 2 + [[0.55, 0.45]] * 2)
     assert calibration_error(np.array([0, 1, 0, 0]), shares) == pytest.approx(0.45)

@@ -1,9 +1,7 @@
 """What is checked, and mended, in labelled data before a model is trained or scored on it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from hashlib import blake2b
 from typing import NamedTuple
 from unicodedata import normalize
@@ -11,16 +9,15 @@ from unicodedata import normalize
 import numpy as np
 
 from streamjury.kernels import Array
-from streamjury_training.examples import SHOWN, Examples, Finding, counted, listed
+from streamjury_training.examples import SHOWN, Examples, Finding, counted
+from streamjury_training.label_checks import check_repeated, check_shared, rare, respelled, unknown
 
-_FEWEST_ROWS = 5
-# A column of whole numbers with a gap in it comes out of pandas as 1.0, 2.0.
-_WHOLE_NUMBER = re.compile(r"\A(-?\d+)\.0+\Z")
+_LEFT_OUT = "Validation goes on without those."
 
 
 class Checked(NamedTuple):
     examples: Examples  # every row, in its order, with each label spelled one way
-    validation: Examples | None  # without the texts of `examples`; None if no other is left
+    validation: Examples | None  # only new texts with known labels; None if there is none
     counts: dict[str, int]  # the rows of each label, most first
     findings: list[Finding]
     fingerprints: Array  # of the texts of `examples`, for `check_test`
@@ -33,16 +30,20 @@ class CheckedTest(NamedTuple):
 
 
 def check(examples: Examples, validation: Examples | None = None) -> Checked:
-    examples, merged = _respelled(examples)
+    examples, merged = respelled(examples)
     counts = dict(Counter(examples.labels).most_common())
+    check_repeated(examples, counts)
     prints = fingerprints(examples.texts)
-    findings = [*examples.left_out, *merged, *_rare(counts), *_conflicts(examples, prints)]
+    findings = [*examples.left_out, *merged, *rare(counts), *_conflicts(examples, prints)]
     if validation:
-        validation, merged = _respelled(validation, list(counts))
+        validation, merged = respelled(validation, list(counts))
         seen = np.isin(fingerprints(validation.texts), prints)
         findings += [*validation.left_out, *merged]
-        findings += _overlap(validation, seen, "validation", "Validation goes on without those.")
-        validation = None if seen.all() else validation.select(np.flatnonzero(~seen).tolist())
+        check_shared(validation, counts)
+        findings += unknown(validation, counts, _LEFT_OUT)
+        findings += _overlap(validation, seen, "validation", _LEFT_OUT)
+        usable = np.flatnonzero(~seen & [label in counts for label in validation.labels]).tolist()
+        validation = validation.select(usable) if usable else None
     return Checked(examples, validation, counts, findings, np.unique(prints))
 
 
@@ -50,11 +51,12 @@ def check_test(
     examples: Examples, labels: Sequence[str], trained_on: Array | None = None
 ) -> CheckedTest:
     """`labels` are the model's, and `trained_on` the fingerprints of its training texts."""
-    examples, merged = _respelled(examples, labels)
+    examples, merged = respelled(examples, labels)
     prints = fingerprints(examples.texts)
     seen = np.isin(prints, prints[:0] if trained_on is None else trained_on)
-    overlap = _overlap(examples, seen, "test", "A score that counts those is too high.")
-    findings = [*examples.left_out, *merged, *_conflicts(examples, prints), *overlap]
+    findings = [*examples.left_out, *merged, *_conflicts(examples, prints)]
+    findings += unknown(examples, labels, "Those count as errors.")
+    findings += _overlap(examples, seen, "test", "A score that counts those is too high.")
     return CheckedTest(examples, seen, findings)
 
 
@@ -66,33 +68,6 @@ def fingerprints(texts: Sequence[str]) -> Array:
 
 def _plain(text: str) -> str:
     return " ".join(normalize("NFC", text).casefold().split())
-
-
-def _respelled(examples: Examples, known: Sequence[str] = ()) -> tuple[Examples, list[Finding]]:
-    """Labels that differ only in case or spaces take the known spelling, or the commonest."""
-    counts = Counter(examples.labels)
-    usual: dict[str, str] = {}
-    spelling: dict[str, str] = {}
-    for label in [*known, *sorted(counts, key=counts.__getitem__, reverse=True)]:
-        first = usual.setdefault(_WHOLE_NUMBER.sub(r"\1", _plain(label)), label)
-        spelling.setdefault(label, label if len(spelling) < len(known) else first)
-    changed = [label for label in counts if spelling[label] != label]
-    if not changed:
-        return examples, []
-    rows = sum(counts[label] for label in changed)
-    merges = [f"{label!r} as {spelling[label]!r}" for label in changed]
-    places = [examples.place(examples.labels.index(label)) for label in changed[:SHOWN]]
-    finding = Finding("merged", rows, f"Read {listed(merges)}, in {counted(rows)}.", places)
-    return replace(examples, labels=[spelling[label] for label in examples.labels]), [finding]
-
-
-def _rare(counts: dict[str, int]) -> Iterator[Finding]:
-    if rare := [label for label, count in counts.items() if count < _FEWEST_ROWS]:
-        message = (
-            f"With under {_FEWEST_ROWS} rows, {counted(len(rare), 'label')} can hardly be learned "
-            f"or judged: {listed(list(map(repr, rare)))}. Add rows, or mend the spelling."
-        )
-        yield Finding("rare", sum(counts[label] for label in rare), message)
 
 
 def _conflicts(examples: Examples, prints: Array) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from streamjury.kernels import Array
 from streamjury.model import Model
 from streamjury_training.evaluation import Trial, try_model
 from streamjury_training.examples import Examples
-from streamjury_training.metrics import named, resamples, scores_of, tally
+from streamjury_training.metrics import bootstrap, named, scores_of, tally
 
 LEVEL = 0.05
 
@@ -22,6 +22,7 @@ class Comparison(NamedTuple):
     intervals: dict[str, list[float]]
     only_right: tuple[int, int]  # for each model, the rows that it alone got right
     p_value: float
+    trained_on: bool = False  # whether every row was, by one model or the other
 
     @property
     def significant(self) -> bool:
@@ -51,6 +52,8 @@ class Comparison(NamedTuple):
         favoured = second if low > 0 else first if high < 0 else self.better
         if favoured != self.better:
             counts += f" But macro-F1, in which rare labels count as much, favours {favoured}."
+        if self.trained_on:
+            counts += " As these rows were trained on, that says nothing of new texts."
         return f"{verdict} {counts}"
 
 
@@ -81,8 +84,7 @@ def compare_trials(models: tuple[str, str], first: Trial, second: Trial) -> Comp
     def differences(counts: Array) -> Array:
         return scores_of(targets, others, counts) - scores_of(targets, ones, counts)
 
-    resampled = list(map(differences, resamples(counts)))
-    intervals = np.percentile(resampled, [2.5, 97.5], axis=0).T
+    intervals = bootstrap(differences, counts)
     alone = int((one.right > other.right).sum()), int((other.right > one.right).sum())
     return Comparison(models, named(differences(counts)), named(intervals), alone, mcnemar(*alone))
 

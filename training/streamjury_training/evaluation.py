@@ -8,13 +8,12 @@ import numpy as np
 
 from streamjury.ensemble.doubt import Doubt, known_shares
 from streamjury.ensemble.jury import Hearing, Jury
-from streamjury.errors import DataError
 from streamjury.kernels import Array
 from streamjury.model import Model
 from streamjury.text.tokens import Tokens
 from streamjury_training.examples import Examples
+from streamjury_training.label_checks import check_shared
 from streamjury_training.metrics import score_jury
-from streamjury_training.progress import say
 
 
 class Marks(NamedTuple):
@@ -62,7 +61,8 @@ def evaluate(model: Model, examples: Examples) -> dict[str, Any]:
 
 
 def try_model(model: Model, examples: Examples) -> Trial:
-    labels = model.labels + _unknown_labels(model, examples)
+    check_shared(examples, model.labels)
+    labels = model.labels + sorted(set(examples.labels) - set(model.labels))
     positions = {label: position for position, label in enumerate(labels)}
     targets = np.array([positions[label] for label in examples.labels])
     marks, votes = [], []
@@ -90,15 +90,6 @@ def mark(hearing: Hearing, doubt: Doubt, known: Array, targets: Array) -> Marks:
 
 def _share(flags: Array) -> float:
     return round(float(flags.mean()), 4)
-
-
-def _unknown_labels(model: Model, examples: Examples) -> list[str]:
-    unknown = sorted(set(examples.labels) - set(model.labels))
-    if len(unknown) == len(set(examples.labels)):
-        raise DataError(f"the data's labels are {unknown}, but the model's are {model.labels}")
-    if unknown:
-        say(f"{model.id} does not know the labels {unknown}, so their rows count as errors")
-    return unknown
 
 
 def _every_vote(jury: Jury, tokens: Tokens, hearing: Hearing) -> dict[str, Array]:

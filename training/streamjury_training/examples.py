@@ -1,16 +1,17 @@
 """Labelled texts, where each came from, and what was found wrong with them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 SHOWN = 5
+_LONGEST_QUOTE = 80
 
 
 class Finding(NamedTuple):
     """Something that the user should know of the data. Its texts quote the data as it is."""
 
-    kind: Literal["left_out", "merged", "rare", "conflict", "overlap"]
+    kind: Literal["left_out", "merged", "rare", "unknown", "conflict", "overlap"]
     rows: int
     message: str
     instances: Sequence[str] = ()  # the first few, each with its place
@@ -51,6 +52,11 @@ def place(origin: str, number: int) -> str:
 
 def counted(count: int, thing: str = "row") -> str:
     return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def quoted(labels: Iterable[str], most: int = 10) -> str:
+    """A label may be as long as a text, if the wrong column was named."""
+    return listed([repr(label[:_LONGEST_QUOTE]) for label in labels], most)
 
 
 def listed(items: Sequence[str], most: int = 10) -> str:

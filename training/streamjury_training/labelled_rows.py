@@ -39,7 +39,8 @@ def in_table(kind: Kind, reader: Reader, path: Path, columns: Columns) -> Iterat
             if (text.lower(), label.lower()) != ("text", "label"):
                 say(f"{path}: the texts are in the column {text!r}, and the labels in {label!r}")
         origin = f"{path}, {rows.unit}"
-        texts, labels = seen_as(kind, reader, rows.texts(text)), _labels(origin, rows, label)
+        texts = seen_as(kind, reader, list(map(unguarded, rows.texts(text))))
+        labels = _labels(origin, rows, label)
         yield from map(Row, texts, labels, [origin] * len(texts), rows.numbers)
 
 

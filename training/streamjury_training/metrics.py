@@ -1,6 +1,7 @@
 """How good a set of verdicts is."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -30,8 +31,7 @@ def score_jury(
 def score_votes(targets: Array, votes: Array) -> dict[str, Any]:
     """Accuracy and the macro scores, with 95% intervals."""
     (wanted, given), counts = tally(targets, votes)
-    resampled = np.array([scores_of(wanted, given, drawn) for drawn in resamples(counts)])
-    intervals = np.percentile(resampled, [2.5, 97.5], axis=0).T
+    intervals = bootstrap(partial(scores_of, wanted, given), counts).clip(0, 1)
     # The bootstrap would call ten right answers of ten a certainty.
     intervals[0] = wilson((targets == votes).sum(), len(targets))
     return named(scores_of(wanted, given, counts)) | {"intervals": named(intervals)}
@@ -48,11 +48,16 @@ def tally(*columns: Array) -> tuple[tuple[Array, ...], Array]:
     return np.unravel_index(cells, shape), counts
 
 
-def resamples(counts: Array) -> Iterator[Array]:
-    """The counts of a tally, as other samples of as many rows might have them."""
+def bootstrap(score: Callable[[Array], Array], counts: Array) -> Array:
+    """A 95% interval for each score of a tally's counts, from other samples of as many rows.
+
+    Those lose some rows of each small label, and so score lower. Only their spread is taken.
+    """
     random, shares = np.random.default_rng(0), counts / counts.sum()
-    for _ in range(np.clip(_CELLS_RESAMPLED // len(counts), _FEWEST_RESAMPLES, _RESAMPLES)):
-        yield random.multinomial(counts.sum(), shares)
+    samples = np.clip(_CELLS_RESAMPLED // len(counts), _FEWEST_RESAMPLES, _RESAMPLES)
+    scores = [score(random.multinomial(counts.sum(), shares)) for _ in range(samples)]
+    low, middle, high = np.percentile(scores, [2.5, 50, 97.5], axis=0)
+    return (score(counts) + np.array([low - middle, high - middle])).T
 
 
 def scores_of(targets: Array, votes: Array, counts: Array) -> Array:

@@ -11,6 +11,7 @@ from streamjury.text.tokens import Tokens
 from streamjury_training.corpus import Corpus
 from streamjury_training.ensemble.heldout import Heldout
 from streamjury_training.precision import lowest_floor
+from streamjury_training.repeats import without_repeats
 
 _UNFAMILIAR_SHARE = 0.005
 _HIGHEST_FLOOR = 0.5
@@ -58,7 +59,8 @@ def raise_confidence(
 
 
 def _sure(doubt: Doubt, tokens: Tokens, hearing: Hearing, targets: Array) -> tuple[Array, Array]:
-    """For the verdicts that are not uncertain yet: the confidence, and whether each is right."""
-    sure = ~doubt.uncertain(known_shares(tokens.rows, tokens.kinds, tokens.bounds), hearing)
-    shares = hearing.probabilities
+    """For the texts that are not uncertain yet: the confidence, and whether each is right."""
+    uncertain = doubt.uncertain(known_shares(tokens.rows, tokens.kinds, tokens.bounds), hearing)
+    rows, shares = without_repeats(tokens, targets), hearing.probabilities
+    sure = rows[~uncertain[rows]]
     return shares.max(1)[sure], (shares.argmax(1) == targets)[sure]

@@ -17,8 +17,9 @@ from streamjury_training.splits import FOLDS, folds_in_order
 _MOST_ROWS, _MOST_CHARACTERS, _MOST_WORDS = 50_000, 30_000_000, 50_000
 
 
-def across_folds(examples: Examples, corpus: Corpus) -> Baseline | None:
-    fold_of = folds_in_order(corpus.tokens, corpus.targets, FOLDS, corpus.recipe.seed)
+def across_folds(examples: Examples, corpus: Corpus, rows: Array) -> Baseline | None:
+    """`rows` say where the examples are in the corpus, whose folds the members had too."""
+    fold_of = folds_in_order(corpus.tokens, corpus.targets, FOLDS, corpus.recipe.seed)[rows]
     return _tried(examples, fold_of, np.unique(fold_of).tolist())
 
 

@@ -10,6 +10,7 @@ from streamjury_training.checks import Checked
 from streamjury_training.ensemble.cascade import FIRST
 from streamjury_training.evaluation import Trial, mark, try_model
 from streamjury_training.examples import Examples, counted
+from streamjury_training.repeats import without_repeats
 from streamjury_training.report.baseline import across_folds, on_other_rows
 from streamjury_training.report.report import Report
 from streamjury_training.trainer import Trained
@@ -25,13 +26,16 @@ def report_on(model: Model, trained: Trained, checked: Checked) -> Report:
         trial, validated = validated, None
         which, baseline = "of validation data", on_other_rows(examples, trial.examples)
     else:
-        trial = _held_out(model, trained, rows, examples)
+        firsts = without_repeats(trained.corpus.tokens.select(rows), trained.heldout.targets)
+        trial = _held_out(model, trained, rows, examples).at(firsts)
         which = "of the data, each judged as if it were new"
+        if repeats := len(rows) - len(firsts):
+            which += f", without {counted(repeats, 'repeat')}"
         others = np.setdiff1d(np.arange(len(examples.texts)), rows).tolist()
         if others:
             baseline = on_other_rows(examples.select(others), trial.examples)
         else:
-            baseline = across_folds(examples, trained.corpus)
+            baseline = across_folds(trial.examples, trained.corpus, rows[firsts])
     return Report(
         model,
         trial,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from streamjury_training.examples import counted, listed
+from streamjury_training.examples import counted, quoted
 from streamjury_training.precision import NO_FLOOR_WILL_DO
 from streamjury_training.report.confidence import group, highest_target
 from streamjury_training.report.labels import each_label
@@ -21,7 +21,7 @@ class Remark(NamedTuple):
 
 def headline(report: Report) -> str:
     if report.trained_on:
-        return "Every one of these rows was trained on, so they say nothing of new texts."
+        return "These rows were trained on, so they say nothing of new texts."
     share, interval = _accuracy(report.trial.scores)
     return f"On texts like these, expect about {share} of verdicts to be right ({interval})."
 
@@ -76,9 +76,11 @@ def _rows(report: Report) -> Iterator[Remark]:
 
 
 def _weak_labels(report: Report) -> Iterator[Remark]:
-    if weak := [own.label for own in each_label(report.trial) if own.rows and own.recall < 0.5]:
-        names = listed(list(map(repr, weak)), most=5)
-        yield Remark(f"It misses most texts of {names}. More rows of those may help.", True)
+    missed = [own.label for own in each_label(report.trial) if own.rows and own.recall < 0.5]
+    if weak := [label for label in missed if label in report.model.labels]:
+        yield Remark(f"It misses most texts of {quoted(weak, 5)}. More such rows may help.", True)
+    if unknown := [label for label in missed if label not in report.model.labels]:
+        yield Remark(f"It never learned {quoted(unknown, 5)}, so it gets those wrong.", True)
 
 
 def _confidence(report: Report) -> Iterator[Remark]:

@@ -11,7 +11,8 @@ Role: TypeAlias = Literal["text", "label"]
 
 _WORDS: dict[Role, str] = {
     "text": "text tweet review body content message comment sentence document post utterance "
-    "description abstract article fulltext texto tuit mensaje comentario contenido reseña",
+    "feedback description abstract article fulltext "
+    "texto tuit mensaje comentario contenido reseña",
     "label": "label sentiment category categories class topic polarity target intent emotion tag "
     "etiqueta sentimiento categoría categoria clase polaridad tema",
 }
