@@ -9,7 +9,6 @@ from collections.abc import Coroutine
 from typing import Any
 
 import uvloop
-from aiokafka.errors import KafkaError
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +25,6 @@ def run_process(job: Coroutine[Any, Any, None], stopping: asyncio.Event) -> None
             asyncio.get_running_loop().add_signal_handler(number, os._exit, 128 + number)
 
     async def main() -> None:
-        asyncio.get_running_loop().set_exception_handler(_unawaited)
         for number in SIGNALS:
             asyncio.get_running_loop().add_signal_handler(number, ask_to_stop)
         try:
@@ -39,12 +37,6 @@ def run_process(job: Coroutine[Any, Any, None], stopping: asyncio.Event) -> None
             raise
 
     uvloop.run(main())
-
-
-def _unawaited(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """A producer that fails gives its error to several futures, of which only one is awaited."""
-    if not isinstance(context.get("exception"), KafkaError):
-        loop.default_exception_handler(context)
 
 
 def _abandon(error: Exception) -> None:

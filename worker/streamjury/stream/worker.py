@@ -5,6 +5,9 @@ import gc
 import logging
 import sys
 from contextlib import AsyncExitStack
+from typing import Any
+
+from aiokafka.errors import KafkaError
 
 from streamjury.observe.metrics import Meter, Metrics
 from streamjury.settings import Settings
@@ -39,6 +42,7 @@ class Worker:
 
     async def run(self) -> None:
         """Label until `stopping` is set or an agent fails. Then drain, and commit what is done."""
+        asyncio.get_running_loop().set_exception_handler(_unawaited)
         async with AsyncExitStack() as stack:
             for agent in self.agents:
                 stack.push_async_callback(close, agent.labeller.close)
@@ -85,6 +89,12 @@ class Worker:
                     f"drain_seconds ({self.settings.drain_seconds:g}). Nothing is lost: "
                     "the next start reads those messages again."
                 )
+
+
+def _unawaited(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """A producer that fails gives its error to several futures, of which only one is awaited."""
+    if not isinstance(context.get("exception"), KafkaError):
+        loop.default_exception_handler(context)
 
 
 def _tune_interpreter() -> None:
