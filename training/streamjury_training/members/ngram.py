@@ -27,12 +27,15 @@ class Settings(NamedTuple):
 
 
 SETTINGS = {"tweets": Settings(0.6, 8.0, 0.0, 0.2), "documents": Settings(1.0, 4.0, 3.0, 2.0)}
+# Among few documents, the same pairs and first words seldom come again, and drown the rest.
+_FEW_DOCUMENTS, _FOR_FEW_DOCUMENTS = 1000, Settings(0.3, 2.0, 0.0, 2.0)
 
 
 class NgramFitter(Fitter):
     def __init__(self, corpus: Corpus) -> None:
         super().__init__(corpus)
-        self._settings = SETTINGS[corpus.recipe.kind]
+        few = corpus.recipe.kind == "documents" and corpus.tokens.size < _FEW_DOCUMENTS
+        self._settings = _FOR_FEW_DOCUMENTS if few else SETTINGS[corpus.recipe.kind]
         tokens, weights = corpus.tokens, word_weights(corpus.tokens, self._settings.lead)
 
         # A term is a word of the vocabulary or, after those, an unknown word of the corpus.
