@@ -210,3 +210,12 @@ def test_damage_gives_text_or_a_known_refusal(document, whole, place, damage):
         assert reading.reason != "crashed"
     else:
         assert orjson.loads(orjson.dumps(reading))["text"].strip()
+
+
+@pytest.mark.parametrize("count", [3, 300_000])
+def test_any_number_of_attributes_is_read_in_order(document, count):
+    """Work that grew with the square of the count would pass the limit on time."""
+    attributes = "".join(f' n:a{at}="{at} &amp;"' for at in range(count))
+    _, text = shown(document(f'<r xmlns:n="u"{attributes}/>'))
+    assert text.startswith("§r §a0 0 & §a1 1 & §a2 2 &")
+    assert text.endswith(f"§a{count - 1} {count - 1} &")

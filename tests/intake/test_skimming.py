@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from streamjury.intake import Fields, IntakeOptions, Limits, open_reader
 from streamjury.intake.columns import Messages, as_tag
 from streamjury.intake.mapping import primary_language
-from streamjury.intake.readings import Content
+from streamjury.intake.readings import Content, RawMessage
 from streamjury.packed import Packed
 
 BITS = [
@@ -137,9 +137,37 @@ def test_numbers(shallow, number):
         ("tweets", "@ana what a day 😀"),
         ("documents", '{"first name": "Ana", "t\\u00edtulo": [1.5, -2, true, null, {"": ""}]}\n'),
         ("documents", '<?xml version="1.0"?>\n<a b="c &amp; d"><e/>5 &lt; 6<f g="h">i</f></a>\n'),
+        ("documents", '{"a": [{"a": 1, "": 2}, {"a": {"b": 3}, "b": 4}], "b": 5}'),
         ("documents", "Grants for solar power\r\nare up by 5% in Málaga.\n"),
     ],
 )
 def test_usual_messages_are_taken(kind, value):
     [(quick, slow)] = skimmed(open_reader(kind), [value.encode()])
     assert (quick.text.split(), quick.id) == (slow.text.split(), slow.id)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-32-le"])
+def test_wide_xml_with_no_byte_order_mark_is_left_to_the_parsers(documents, encoding):
+    value = f'<?xml version="1.0" encoding="{encoding[:6]}"?><a>café</a>'.encode(encoding)
+    assert not list(skimmed(documents, [value]))
+    assert documents.read([RawMessage(value)])[0].text.split()[1:] == ["café"]
+
+
+def as_object(pairs):
+    return "{" + ",".join(f'"{name}":{value}' for name, value in pairs) + "}"
+
+
+def objects(values):
+    names = st.sampled_from(["a", "\\u0061", "b", "c", ""])
+    return st.lists(st.tuples(names, values), max_size=3).map(as_object)
+
+
+@given(objects(st.recursive(st.sampled_from(['"x"', "1", "null"]), objects, max_leaves=4)))
+def test_a_name_that_an_object_has_twice(documents, value):
+    for quick, slow in skimmed(documents, [value.encode()]):
+        assert quick.text == slow.text
+
+
+def test_a_field_with_a_backslash_is_not_taken_for_any_escaped_name():
+    reader = open_reader("tweets", IntakeOptions(Fields("a\\b")))
+    assert not list(skimmed(reader, [b'{"\\u00e9": "hi"}']))

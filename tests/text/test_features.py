@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from streamjury.text.features import gram_keys, pair_keys, term_weights, word_weights
-from streamjury.text.keys import MISSING, build_index, find_all, keys_of, pack
+from streamjury.text.keys import MISSING, build_index, find_all, home, keys_of, pack
 from streamjury.text.tokeniser import Tokeniser
 
 keys = st.integers(0, 2**32 - 1)
@@ -41,6 +41,12 @@ def test_term_weights(runs):
         for at, key in enumerate(run)
     ]
     assert term_weights(*flat(runs)).tolist() == pytest.approx(expected)
+
+
+def test_a_million_keys_chosen_to_crowd_together_finish():
+    keys = np.arange(10_000_000)
+    crowd = keys[home.py_func(keys, 10) == 0].astype(np.uint32)
+    assert (term_weights(crowd, np.array([0, len(crowd)])) == 1).all()
 
 
 @given(st.lists(st.text("abñ", min_size=1, max_size=9), max_size=5))

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from streamjury.text.keys import MISSING, keys_of
-from streamjury.text.texts import Texts
+from streamjury.text.texts import Texts, normalise
 from streamjury.text.tokeniser import Tokeniser
 
 KNOWN = "a so good god love happy worst airline ever air line not hola guapo day".split()  # noqa: SIM905
@@ -114,3 +114,17 @@ def test_texts_are_left_alone_only_where_normalising_would_change_nothing(texts)
         text.replace("…", "...").replace("\xa0", " ") for text in Texts.encode(texts).normalised()
     ]
     assert found == [unicodedata.normalize("NFKC", text) for text in texts]
+
+
+MARKS = "\u0301\u0316\u0308\u0344\u0f73\uff9e\U0001e944"
+
+
+@given(st.text("eǖかᄀ", max_size=2), st.text(MARKS + " ¨™😍\u0cc6\u0cd5", min_size=1), st.text())
+def test_a_heap_of_marks_has_its_usual_normal_form(before, marks, after):
+    text = before + marks * (1 + 250 // len(marks)) + after
+    assert normalise([text]) == [unicodedata.normalize("NFKC", text)]
+
+
+def test_a_million_marks_out_of_order_finish():
+    [text] = normalise(["a" + MARKS * 150_000])
+    assert unicodedata.is_normalized("NFD", text[1:])

@@ -14,6 +14,7 @@ from streamjury.intake.outline import mark, outline, value
 
 # Feeds carry HTML as the text of an element.
 _EMBEDDED_HTML = re.compile(r"</(?:p|a|div|span|b|i|em|strong|li|td|h\d|font)>|<(?:br ?/?>|img )")
+_MANY_ATTRIBUTES = 100
 
 
 class _Parsers(threading.local):
@@ -68,8 +69,11 @@ def _write(
             _write(child, pieces, entities, room - 1, depth)
             run = [child.tail or ""]
     _write_text("".join(run), pieces)
-    for name, text in element.items():
-        pieces += _local_mark(name), value(text)
+    if names := element.keys():
+        # `values` searches all the attributes for each one.
+        texts = element.values() if len(names) < _MANY_ATTRIBUTES else element.xpath("@*")
+        for name, text in zip(names, texts, strict=True):
+            pieces += _local_mark(name), value(text)
 
 
 def _write_text(text: str, pieces: list[str]) -> None:

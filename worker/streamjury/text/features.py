@@ -1,6 +1,7 @@
 """Features of tokens, as runs of keys: run i is `keys[bounds[i]:bounds[i + 1]]`."""
 
 import math
+import random
 
 import numpy as np
 
@@ -65,11 +66,13 @@ def term_weights(keys: Array, bounds: Array) -> Array:
         size = max(size, min(8 * length, _ROOMY), 2 * length)
     # A slot holds a place and its key. One before the run's start is free, so none is cleared.
     slots, counts = np.full(size, MISSING), np.zeros(len(keys), np.uint32)
+    # So that nobody can choose words that crowd together. The weights do not depend on it.
+    salt = int(random.random() * 2**32)
     for run in range(len(bounds) - 1):
         start = bounds[run]
         for at in range(start, bounds[run + 1]):
             key = int(item(keys, at))
-            slot = home(key, size)
+            slot = home(key ^ salt, size)
             while (item(slots, slot) >> 32 >= start) & (item(slots, slot) & 0xFFFFFFFF != key):
                 slot = slot + 1 if slot + 1 < size else 0
             held = item(slots, slot) >> 32

@@ -1,8 +1,10 @@
 """A batch of texts as UTF-8, and in the normal form that the tokeniser reads."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
+from itertools import groupby
 from typing import Self
 
 import numpy as np
@@ -24,6 +26,8 @@ _SETTLED = [
 ]
 _LOOKED_UP = 0x3040
 _HANGUL_LETTERS = slice(0x1100, 0x1200)
+# Any long run of combining marks is inside one of these.
+_HEAP = re.compile(r"[\u0300-\U0001ffff][\W\uff9e\uff9f]{200,}")
 
 
 class Texts(Packed):
@@ -52,7 +56,14 @@ class Texts(Packed):
 
 
 def normalise(texts: Sequence[str]) -> list[str]:
-    return [unicodedata.normalize("NFKC", text) for text in texts]
+    return [unicodedata.normalize("NFKC", _HEAP.sub(_in_order, text)) for text in texts]
+
+
+def _in_order(heap: re.Match[str]) -> str:
+    """Its NFKD. Python sorts marks by insertion, which takes minutes on a megabyte of them."""
+    parts = "".join(unicodedata.normalize("NFKD", char) for char in heap[0])
+    runs = groupby(parts, lambda char: unicodedata.combining(char) > 0)
+    return "".join(char for _, run in runs for char in sorted(run, key=unicodedata.combining))
 
 
 @inlined

@@ -8,7 +8,7 @@ from streamjury.intake.formats import is_html
 from streamjury.intake.options import Fields, IntakeOptions
 from streamjury.intake.skimming import json_tape as tapes
 from streamjury.intake.skimming.json_outline import json_outline
-from streamjury.intake.skimming.tweets import name_keys
+from streamjury.intake.skimming.names import name_keys
 from streamjury.intake.skimming.utf8 import REFUSED, has_ink, is_ink, past_character
 from streamjury.intake.skimming.xml_outline import xml_outline
 from streamjury.intake.xml_text import parse_xml
@@ -61,17 +61,15 @@ def _skim(
             size, longest = size + length, max(longest, length)
     # An outline is shorter than its document, but one that is malformed may give a longer one.
     out, tape = np.empty(2 * size, np.uint8), np.empty((max(longest, depth), 4), np.int64)
+    owners, seen = np.empty(depth, np.int64), np.empty(longest, np.int64)
     texts, formats, at = np.full((len(spans), 2), NULL), np.zeros(len(spans), np.uint8), 0
     for row in range(len(spans)):
         start, end = spans[row, 0], spans[row, 1]
         if not 0 < end - start <= limit:
             continue
         if buffer[start] == ord("{") or buffer[start] == ord("["):
-            count = max(tapes.record(buffer, start, end, tape), 0)
-            formats[row], after = (
-                _JSON,
-                json_outline(buffer, tape[:count], depth, envelope, out, at),
-            )
+            rows = tape[: max(tapes.record(buffer, start, end, tape), 0)]
+            formats[row], after = _JSON, json_outline(buffer, rows, envelope, owners, seen, out, at)
         elif buffer[start] == ord("<"):
             formats[row], after = _XML, xml_outline(buffer, start, end, tape[:depth], out, at)
         else:

@@ -74,16 +74,6 @@ def unescape(json: Array, at: int, end: int, target: Array, out: int) -> int:
 
 
 @inlined
-def name_key(json: Array, start: int, end: int) -> int:
-    """A 64-bit hash of a name as it is written, or REFUSED for one with an escape."""
-    key, escaped = np.int64(end - start), False
-    for at in range(start, end):
-        key = (key ^ item(json, at)) * 0x5851F42D4C957F2D
-        escaped |= item(json, at) == _BACKSLASH
-    return REFUSED if escaped else key  # type: ignore[return-value]
-
-
-@inlined
 def _past_space(json: Array, at: int, end: int) -> int:
     while at < end and item(json, at) <= 32 and 1 << item(json, at) & 0x100002600:
         at += 1

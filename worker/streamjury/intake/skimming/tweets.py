@@ -1,14 +1,12 @@
 """The plainest tweets: text, and JSON with its fields at the top."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from streamjury.intake.columns import Readings
 from streamjury.intake.options import Fields
 from streamjury.intake.platforms import PLATFORM_KEYS
 from streamjury.intake.skimming import json_tape as tapes
-from streamjury.intake.skimming.json_tape import name_key
+from streamjury.intake.skimming.names import name_key, name_keys
 from streamjury.intake.skimming.utf8 import REFUSED, has_ink, is_ink, past_character
 from streamjury.kernels import Array, inlined, item, kernel, step
 from streamjury.packed import NULL, Packed, copy
@@ -25,27 +23,15 @@ _OPENING_BYTES = 100
 class TweetSkimmer:
     def __init__(self, fields: Fields, limit: int) -> None:
         own = [fields.text, fields.id, fields.lang]
-        at_the_top = not fields.keep and len(set(own)) == 3 and "." not in "".join(own)
+        # A dot makes a path, and a name with a backslash has no key.
+        plain = not fields.keep and len(set(own)) == 3 and set(".\\").isdisjoint("".join(own))
         self._names = name_keys([*own, *PLATFORM_KEYS.difference(own)])
-        self._limit = limit if at_the_top and PLATFORM_KEYS.isdisjoint(own) else 0
+        self._limit = limit if plain and PLATFORM_KEYS.isdisjoint(own) else 0
         self(Packed.of([]))  # compiles the kernel now, and not in the middle of a stream
 
     def __call__(self, values: Packed) -> Readings:
         buffer, texts, ids, langs = _skim(values.buffer, values.spans, self._names, self._limit)
         return Readings(Texts(buffer, texts), Packed(values.buffer, ids), langs)
-
-
-def name_keys(names: Iterable[str]) -> Array:
-    packed = Texts.encode(list(names))
-    return _name_keys(packed.buffer, packed.spans)
-
-
-@kernel
-def _name_keys(buffer: Array, spans: Array) -> Array:
-    keys = np.empty(len(spans), np.int64)
-    for row in range(len(spans)):
-        keys[row] = name_key(buffer, spans[row, 0], spans[row, 1])
-    return keys
 
 
 @kernel

@@ -5,12 +5,14 @@ Plain is UTF-8 with no DTD, comment, CDATA or HTML inside.
 
 import numpy as np
 
-from streamjury.intake.skimming.json_outline import write_name
+from streamjury.intake.skimming.names import write_name
 from streamjury.intake.skimming.utf8 import REFUSED, has_ink, write_character
 from streamjury.kernels import Array, inlined, item, step
 from streamjury.packed import copy
 
 _OPEN, _CLOSE, _SLASH, _SPACE = b"<>/ "
+# After `<`, a zero is UTF-16 or UTF-32 with no byte order mark.
+_NO_NAME = tuple(b"!?\0")
 _ENCODING, _UTF8, _XMLNS = (
     np.array(list(it), np.uint8) for it in (b"encoding", b"utf-8", b"xmlns")
 )
@@ -27,11 +29,7 @@ def xml_outline(xml: Array, at: int, end: int, tags: Array, out: Array, place: i
             has_values = has_values or has_ink(out, start, place)
             continue
         close, closing = _tag_end(xml, at, end), xml[at + 1] == _SLASH
-        if (
-            close == end
-            or xml[at + 1] in (ord("!"), ord("?"))
-            or level == (0 if closing else len(tags))
-        ):
+        if close == end or xml[at + 1] in _NO_NAME or level == (0 if closing else len(tags)):
             return REFUSED
         if not closing:
             place, after = _write_local_name(xml, at + 1, close, out, place)
