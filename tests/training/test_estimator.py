@@ -63,10 +63,12 @@ def test_documents_are_read_as_the_worker_reads_them():
     jury = JuryClassifier("documents", members="ngram").fit(texts, ["invoice", "recipe"] * 15)
     verdicts = jury.predict(["<recipe>entry</recipe>", "<invoice>entry</invoice>", ""])
     assert (len(verdicts), *verdicts[:2]) == (3, "recipe", "invoice")
+    files = [text.encode("utf-16") for text in texts]
+    assert np.array_equal(jury.predict_proba(files), jury.predict_proba(texts))
 
 
 def test_a_target_out_of_reach_is_a_warning():
-    jury = JuryClassifier(members="ngram", lang="en", target_precision=0.99)
+    jury = JuryClassifier(members="ngram bayes", lang="en", target_precision=0.99)
     with pytest.warns(UserWarning, match="every verdict is uncertain"):
         jury.fit(TEXTS, LABELS)
 
@@ -76,6 +78,9 @@ def test_mistakes_are_named(fitted):
         JuryClassifier().predict(TEXTS)
     with pytest.raises(DataError, match="row 1 of X is nan"):
         fitted.predict(pd.Series(["good", np.nan]))
+    for missing in (None, np.nan, pd.NA):
+        with pytest.raises(DataError, match="row 1 of y"):
+            JuryClassifier().fit(["good", "bad"], pd.Series(["P", missing], dtype=object))
     for wrong in ("one text", [["a", "b"], ["c", "d"]]):
         with pytest.raises(DataError, match="one column"):
             fitted.predict(wrong)

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from numbers import Number
 from pathlib import Path
 from typing import Any, Self, get_args
 
@@ -23,14 +24,15 @@ from streamjury.model import Model
 from streamjury_training import trainer
 from streamjury_training.checks import fingerprints
 from streamjury_training.examples import Examples
-from streamjury_training.labelled_rows import seen_as
+from streamjury_training.labelled_rows import seen_as, texts_in
+from streamjury_training.members import named_members
 from streamjury_training.precision import NO_FLOOR_WILL_DO, check_target
 from streamjury_training.progress import console
 from streamjury_training.recipe import Preset, Recipe
 
 
 class JuryClassifier(ClassifierMixin, BaseEstimator):
-    """The parameters are options of `streamjury train`. X is one column of texts.
+    """The parameters are options of `streamjury train`. X is one column of texts or bytes.
 
     After `fit`, `model_` is the `streamjury.Model`, whose labels are the classes as strings.
     """
@@ -57,6 +59,9 @@ class JuryClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         recipe, texts, y = self._recipe(), self._texts(X), column_or_1d(y)
         check_consistent_length(texts, y)
+        for row, label in enumerate(y):
+            if not isinstance(label, str | Number | np.bool_) or label != label:
+                raise DataError(f"row {row} of y is {label!r:.40}, and no label; drop or fill it")
         check_classification_targets(y)
         classes, targets = np.unique(y, return_inverse=True)
         names = list(map(str, classes))
@@ -94,11 +99,10 @@ class JuryClassifier(ClassifierMixin, BaseEstimator):
         for name, choices in (("kind", Kind), ("preset", Preset)):
             if (given := getattr(self, name)) not in get_args(choices):
                 raise SettingsError(f"{name} is {given!r}; choose from {get_args(choices)}")
-        members = self.members.split(",") if isinstance(self.members, str) else self.members
         return Recipe(
             self.kind,
             self.preset,
-            members=tuple(map(str.strip, members)) if members else None,
+            members=named_members(self.members),
             combiner=self.combiner,
             lang=named_language(self.lang) if self.lang else None,
             balance=self.balance,
@@ -114,11 +118,12 @@ class JuryClassifier(ClassifierMixin, BaseEstimator):
         if not column.ndim or column.size != len(column):
             raise DataError(f"X has the shape {column.shape}; give a list or one column of texts")
         texts = column.ravel().tolist()
+        as_files = all(isinstance(text, bytes) for text in texts)
         for row, text in enumerate(texts):
-            if not isinstance(text, str):
+            if not (as_files or isinstance(text, str)):
                 raise DataError(f"row {row} of X is {text!r:.40}, and no text; drop or fill it")
         with closing(open_reader(self.kind)) as reader:
-            seen = seen_as(self.kind, reader, texts)
+            seen = (texts_in if as_files else seen_as)(self.kind, reader, texts)
             return [text if isinstance(text, str) else "" for text in seen]
 
 

@@ -65,12 +65,14 @@ def in_folders(kind: Kind, reader: Reader, path: Path) -> Iterator[Row]:
     labels = {file: "" for file in entries(path) if file.is_file()}
     labels |= {file: folder.name for folder in folders for file in files_in(folder)}
     for files, contents in in_batches(((file, read_document(file)) for file in labels), len):
-        if kind == "tweets":
-            texts = [attempt(_tweet_in, content) for content in contents]
-        else:
-            texts = list(map(_text_of, reader.read(list(map(RawMessage, contents)))))
-        for file, text in zip(files, texts, strict=True):
+        for file, text in zip(files, texts_in(kind, reader, contents), strict=True):
             yield Row(text, whole_characters(labels[file].strip()), str(file), 0)
+
+
+def texts_in(kind: Kind, reader: Reader, files: list[bytes]) -> list[str | Refusal]:
+    if kind == "tweets":
+        return [attempt(_tweet_in, content) for content in files]
+    return list(map(_text_of, reader.read(list(map(RawMessage, files)))))
 
 
 def _tweet_in(content: bytes) -> str:

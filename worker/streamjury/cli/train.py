@@ -86,6 +86,7 @@ def train(
         from streamjury_training import trainer
         from streamjury_training.checks import check
         from streamjury_training.data import Columns, read_labelled, read_unlabelled
+        from streamjury_training.members import named_members
         from streamjury_training.precision import check_target
         from streamjury_training.progress import console, say
         from streamjury_training.recipe import Recipe
@@ -95,7 +96,7 @@ def train(
     recipe = Recipe(
         kind,
         preset,
-        members=tuple(members.replace(",", " ").split()) if members else None,
+        members=named_members(members),
         combiner=combiner,
         lang=named_language(lang) if lang else None,
         balance=balance,
