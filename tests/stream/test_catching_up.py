@@ -9,11 +9,13 @@ import pytest
 import typer
 from confluent_kafka import Consumer, TopicPartition
 
+from small_models import small_model
 from stream.commands import commands_for, json_lines
 from stream.harness import answers, command, feeding, tweet, until
 from streamjury.cli.kafka_options import milliseconds
 from streamjury.errors import SettingsError
 from streamjury.settings import default_settings
+from streamjury.stream.chores.relabel import pipeline_for
 from streamjury.stream.chores.snapshot import open_snapshot
 from streamjury.stream.client.topics import find_partitions
 
@@ -76,24 +78,40 @@ def test_a_snapshot_ends_where_the_topic_ended_when_it_was_opened(rig):
     async def read():
         async with open_snapshot(default_settings(rig.address), topic.name) as snapshot:
             topic.send([{"value": "late", "partition": number} for number in (0, 1)])
-            return [record.value async for record in snapshot.records()]
+            return [[it.value async for it in snapshot.records(last=last)] for last in (None, 4)]
 
-    assert asyncio.run(read()) == [b"a", b"b"]
+    assert asyncio.run(read()) == [[b"a", b"b"], [b"b"]]
 
 
 def test_relabel_from_a_time_with_another_model_leaves_the_group_alone(rig, tmp_path):
     pipeline, elsewhere = rig.pipeline(), rig.pipeline(create=False).output
     run = commands_for(rig, pipeline, tmp_path)
     pipeline.input.send(map(tweet, range(40)), timestamp=minutes_ago(90))
-    pipeline.input.send([*map(tweet, range(40, 100)), "{}"], timestamp=minutes_ago(30))
+    recent = [tweet(number, lang="es" if number % 2 else "en") for number in range(40, 100)]
+    pipeline.input.send([*recent, "{}"], timestamp=minutes_ago(30))
     commit(rig, pipeline, 0, 1)
-    flags = "--since", "1h", "--model", "sentiment-es", "--output", elsewhere.name
+    small_model(tmp_path / "newer")
+    flags = "--since", "1h", "--model", tmp_path / "newer", "--output", elsewhere.name
     said = run("relabel", pipeline.name, *flags).stderr
     assert f"Wrote 60 verdicts to {elsewhere.name} and 1 dead letter to" in said
     verdicts = answers(elsewhere.wait_for(60))
     assert sorted(int(it["id"]) for it in verdicts) == list(range(40, 100))
-    assert {it["model"].split("@")[0] for it in verdicts} == {"sentiment-es"}
+    made = {(int(it["id"]) % 2, it["model"].split("@")[0]) for it in verdicts}
+    assert made == {(0, "newer"), (1, "sentiment-es")}
     assert pipeline.committed() == 1 and not pipeline.output.read()
+
+
+def test_a_model_for_another_language_replaces_only_that_language_s():
+    tweets = default_settings("a:1").pipelines["tweets"]
+    live = tweets.model_copy(update={"model": "mine", "languages": {"es-MX": "older"}})
+    chosen = pipeline_for(live, "sentiment-es", None)
+    assert (chosen.model, chosen.languages) == ("mine", {"es": "sentiment-es"})
+
+
+def test_a_command_warns_of_a_misspelt_variable(embedded, tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("STREAMJURY_BROKER", "a:1")
+    commands_for(embedded, embedded.pipeline(), tmp_path)("lag")
+    assert "STREAMJURY_BROKER is no setting" in caplog.text
 
 
 def test_relabel_ends_by_itself_while_messages_keep_coming(embedded, tmp_path):

@@ -69,7 +69,9 @@ def test_send_splits_json_lines_only_and_tail_prints_a_line_for_each(rig, tmp_pa
     (tmp_path / "c.txt").write_bytes(b"two\nlines \x1b[2J \xff")
     topic, at = rig.pipeline(create=False).input.name, ["--brokers", rig.address]
     sent = command("send", topic, *sorted(tmp_path.glob("?.*")), *at)
-    assert (sent.returncode, sent.stderr) == (0, f"Sent 4 messages to {topic}.\n")
+    warning, summary = sent.stderr.splitlines()
+    assert (sent.returncode, summary) == (0, f"Sent 4 messages to {topic}.")
+    assert "no pipeline names it" in warning
     shown = command("tail", topic, "--from-beginning", "--count", 4, *at).stdout
     expected = ["two\\u000alines \\u001b[2J \\xff", '{"n": "é"}', '{"n": 1}', '{"n": 2}']
     assert sorted(shown.splitlines()) == expected

@@ -79,6 +79,7 @@ def test_list_groups_and_filters_and_is_safe_on_a_terminal(embedded, tmp_path, c
     pipeline = embedded.pipeline()
     run, raw = commands_for(embedded, pipeline, tmp_path), pipeline.input
     assert run("dead-letters", "list").stdout == f"{pipeline.name}: 0 in {pipeline.dead.name}\n"
+    assert f"no topic {pipeline.dead.name}" in caplog.text
     letters = [letter(raw, n, b"\x1b]0;x\x07\n\xff" * 99, timestamp=NOON + n) for n in range(3)]
     letters += [letters[0], letter(raw, 9, reason="empty", timestamp=NOON - 1)]
     strangers = [letter(pipeline.output, 1), {"value": b"junk"}, {"key": b"k", "value": None}]

@@ -82,7 +82,7 @@ def test_ctrl_c_under_load_drains_each_worker_once(kafka):
         supervisor.process.send_signal(signal.SIGINT)
         assert supervisor.process.wait(120) == 0
     assert all(map(ended, processes))
-    assert supervisor.log.count("Stopped, with all that was answered committed") == 2
+    assert sorted(re.findall(r"\[worker (.)\] Stopped, with all", supervisor.log)) == ["0", "1"]
     ids = [json.loads(it.value())["id"] for it in tweets.output.wait_for(tweets.committed())]
     assert len(ids) == len(set(ids)) == tweets.committed()
 

@@ -1,3 +1,4 @@
+import asyncio
 import csv
 import json
 from contextlib import suppress
@@ -14,6 +15,8 @@ from stream.harness import SCHEMAS, Topic, until, validator
 from streamjury import DataError, load
 from streamjury.cli import app
 from streamjury.intake.corrections import Correction, read_correction
+from streamjury.settings import load_settings
+from streamjury.stream.chores.sheets import corrections_on
 from streamjury_training.checks import fingerprints
 from streamjury_training.examples import Examples
 from streamjury_training.retraining import divide
@@ -92,13 +95,19 @@ def test_a_sheet_goes_out_and_comes_back_as_corrections(embedded, folder, tmp_pa
     assert {json.loads(it.value())["text"] for it in topic.wait_for(2)} == set(doubtful[:2])
     topic.send([b"\xff secret", b"[" * 10_000, '{"label": "P"}', {"value": None}])
     topic.send(['{"text": "we love it", "label": "P"}', '{"predicted": "P", "label": "joy"}'])
-    expected = {"right": 2, "wrong": 1, "invalid": 3, "unmatched": 1}
+    topic.send(['{"predicted": "n", "label": "n"}'])
+    by_id = [(10**18 + 4, "P"), (10**18 + 4, "N"), ("never seen", "P")]
+    topic.send(json.dumps({"id": id, "label": label}) for id, label in by_id)
+    expected = {"right": 4, "wrong": 2, "invalid": 3, "unmatched": 2}
     until(lambda: {name: counted(name) for name in expected} == expected, "the corrections")
     assert "secret" not in worker.log
     feedback("send", tmp_path / "sheet.csv", *flags)
     until(lambda: counted("repeated") == 2, "the sheet that was sent again")
     assert {name: counted(name) for name in expected} == expected
     assert [row["text"] for row in export("next.csv")] == [doubtful[2]]
+    settings = load_settings(tmp_path / "settings.toml", brokers=embedded.address)
+    to_learn, _ = asyncio.run(corrections_on(settings, settings.pipelines[pipeline.name]))
+    assert {it.label for it in to_learn if it.text == texts[4]} == {"P", "N"}
     topic.close()
 
 

@@ -6,11 +6,13 @@ import pytest
 from typer.testing import CliRunner
 
 import streamjury
-from small_models import edit_manifest
+from made_up import tweets
+from small_models import edit_manifest, small_model
 from streamjury import ModelError, load
 from streamjury.bundle.folder import check_replaceable, locate
 from streamjury.bundle.history import promotions
 from streamjury.cli import app
+from streamjury.settings import default_settings
 from streamjury.stream.models import following
 from streamjury.stream.models.following import Following
 from streamjury.versions.promotion import promote, roll_back
@@ -54,7 +56,11 @@ def test_a_model_from_elsewhere_is_copied_in_and_takes_no_other_s_place(trained,
 
 
 def test_other_labels_or_another_language_are_pointed_out(folder):
-    assert "to texts in es" in models("promote", folder, "sentiment-es")
+    said = models("promote", folder, "sentiment-es")
+    assert "Texts in en now need a model" in said and "its labels" not in said
+    small_model(folder / "v3", tweets(300, labels=["N", "P"]), lang="es")
+    said = models("promote", folder, "v3")
+    assert "its labels are ['N', 'P']" in said and "Texts in" not in said
 
 
 def no_temperature(version):
@@ -128,7 +134,8 @@ def tries():
 
 @pytest.fixture
 def follower(folder, tries):
-    return Following("the model", "tweets", str(folder), tries.append)
+    pipeline = default_settings("a:1").pipelines["tweets"]
+    return Following(pipeline, "promoted", str(folder), tries.append)
 
 
 def test_a_worker_that_starts_on_a_broken_version_serves_the_one_before(folder, follower, tries):

@@ -2,7 +2,15 @@ from typing import Annotated
 
 import typer
 
-from streamjury.cli.kafka_options import AsJson, Brokers, Config, Pipelines, Since, Until
+from streamjury.cli.kafka_options import (
+    AsJson,
+    Brokers,
+    Config,
+    Pipelines,
+    Since,
+    Until,
+    settings_for,
+)
 
 app = typer.Typer(help="List and replay dead letters.", no_args_is_help=True)
 
@@ -35,14 +43,11 @@ def list_(
     """Count the dead letters by reason, and show examples of each."""
     import asyncio
 
-    from streamjury.observe.logs import start_logging
-    from streamjury.settings import load_settings
     from streamjury.stream.chores.replay import wording
     from streamjury.stream.chores.replay.letters import Choice
     from streamjury.stream.chores.replay.survey import survey
 
-    start_logging()
-    settings = load_settings(config, brokers=brokers).only(pipelines)
+    settings = settings_for(config, brokers, pipelines)
     choice = Choice(reasons or (), since, until)
     for pipeline in settings.pipelines.values():
         groups = asyncio.run(survey(settings, pipeline, choice, examples))
@@ -68,14 +73,11 @@ def replay(
     """Send each dead letter's message to its input topic again, once."""
     import asyncio
 
-    from streamjury.observe.logs import start_logging
-    from streamjury.settings import load_settings
     from streamjury.stream.chores.replay import wording
     from streamjury.stream.chores.replay.letters import Choice
     from streamjury.stream.chores.replay.sending import Replay
 
-    start_logging()
-    settings = load_settings(config, brokers=brokers).only(pipelines)
+    settings = settings_for(config, brokers, pipelines)
     for pipeline in settings.pipelines.values():
         job = Replay(settings, pipeline, Choice(reasons or (), since, until), again)
         asyncio.run(job.rehearse() if dry_run else job.perform())

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from streamjury.cli.kafka_options import Brokers, Config
+from streamjury.cli.kafka_options import Brokers, Config, settings_for
 from streamjury.errors import SettingsError
 
 READABLE_RATE = 12
@@ -30,16 +30,12 @@ def demo(
     config: Config = None,
 ) -> None:
     """Watch the real worker label sample tweets and documents. Needs no Kafka."""
-    from streamjury.observe.logs import start_logging
-
-    start_logging("error")
     if rate is None:
         rate = 0 if count else READABLE_RATE
     if feed_only:
-        from streamjury.settings import load_settings
         from streamjury.stream.demo.feed import run_feed
 
-        settings = load_settings(config, brokers=brokers)
+        settings = settings_for(config, brokers)
         topics = ", ".join(pipeline.input for pipeline in settings.pipelines.values())
         typer.echo(f"Sending sample messages to {topics} at {settings.brokers}.", err=True)
         run_feed(settings, count, rate)
@@ -51,6 +47,8 @@ def demo(
     else:
         typer.echo("Loading the models. The first start also compiles their kernels.", err=True)
 
+        from streamjury.observe.logs import start_logging
         from streamjury.stream.demo.show import run_demo
 
+        start_logging("error")
         run_demo(count, rate)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from streamjury.cli.kafka_options import settings_for
 from streamjury.errors import DataError, SettingsError
 
 if TYPE_CHECKING:
@@ -20,11 +21,8 @@ def chosen_pipeline(
     config: Path | None, brokers: str | None, name: str | None, *, needs_feedback: bool = True
 ) -> "tuple[Settings, Pipeline]":
     """The one that is named, else the only one with a feedback topic, else the only one."""
-    from streamjury.observe.logs import start_logging
-    from streamjury.settings import load_settings
 
-    start_logging()
-    settings = load_settings(config, brokers=brokers).only([name] if name else None)
+    settings = settings_for(config, brokers, [name] if name else None)
     fitting = [pipeline for pipeline in settings.pipelines.values() if pipeline.feedback]
     if needs_feedback and not fitting:
         first = next(iter(settings.pipelines))

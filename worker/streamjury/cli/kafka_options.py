@@ -4,11 +4,26 @@ import re
 from datetime import UTC, datetime
 from pathlib import Path
 from time import time
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+if TYPE_CHECKING:
+    from streamjury.settings import Settings
+
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+def settings_for(
+    config: Path | None, brokers: str | None, pipelines: list[str] | None = None
+) -> "Settings":
+    """For a command that does one job and ends. Its log holds warnings alone."""
+    from streamjury.observe.logs import start_logging
+    from streamjury.settings import load_settings, warn_of_unknown_variables
+
+    start_logging()
+    warn_of_unknown_variables()
+    return load_settings(config, brokers=brokers).only(pipelines)
 
 
 def topic_name(name: str | None) -> str | None:

@@ -2,7 +2,7 @@ import json
 
 import typer
 
-from streamjury.cli.kafka_options import AsJson, Brokers, Config, Pipelines
+from streamjury.cli.kafka_options import AsJson, Brokers, Config, Pipelines, settings_for
 
 
 def lag(
@@ -17,12 +17,9 @@ def lag(
     from rich.console import Console
     from rich.table import Column, Table
 
-    from streamjury.observe.logs import start_logging
-    from streamjury.settings import load_settings
     from streamjury.stream.chores.lag import Lag, measure_lag
 
-    start_logging()
-    settings = load_settings(config, brokers=brokers).only(pipelines)
+    settings = settings_for(config, brokers, pipelines)
     lags = [
         found
         for pipeline in settings.pipelines.values()

@@ -78,10 +78,12 @@ def rollback(folder: Versions) -> None:
 def announce(folder: Path, change: "Change") -> None:
     version, model, before = change
     _say(f"{version} is live in {folder}: {model.id}")
-    if before and (before.labels, before.lang) != (model.labels, model.lang):
+    if before and before.labels != model.labels:
+        _say(f"Note: its labels are {model.labels}, and those of {before.id} were {before.labels}")
+    if before and before.lang != model.lang:
         _say(
-            f"Note: it gives {model.labels} to texts in {model.lang}, "
-            f"and {before.id} gave {before.labels} to texts in {before.lang}"
+            f"Note: it is for texts in {model.lang}, and {before.id} was for {before.lang}. "
+            f"Texts in {before.lang} now need a model in `languages`, or they are marked uncertain"
         )
 
 

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from streamjury.cli.kafka_options import Brokers, Config, Since, counted, topic_name
+from streamjury.cli.kafka_options import Brokers, Config, Since, counted, settings_for, topic_name
 
 
 def relabel(
@@ -27,12 +27,9 @@ def relabel(
     from rich.console import Console
     from rich.progress import Progress
 
-    from streamjury.observe.logs import start_logging
-    from streamjury.settings import load_settings
     from streamjury.stream.chores import relabel as job
 
-    start_logging()
-    settings = load_settings(config, brokers=brokers).only([pipeline])
+    settings = settings_for(config, brokers, [pipeline])
     chosen = job.pipeline_for(settings.pipelines[pipeline], model, output)
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:

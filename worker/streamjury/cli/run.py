@@ -1,4 +1,3 @@
-import logging
 from typing import Annotated
 
 import typer
@@ -29,7 +28,7 @@ def run(
 ) -> None:
     """Label messages from Kafka until stopped."""
     from streamjury.observe.logs import faults_logged, start_logging
-    from streamjury.settings import load_settings, unknown_variables
+    from streamjury.settings import load_settings, warn_of_unknown_variables
 
     settings = load_settings(
         config,
@@ -40,8 +39,7 @@ def run(
         log_level=log_level,
     ).only(pipeline)
     start_logging(settings.log_level, settings.log_format)
-    for name in unknown_variables():
-        logging.getLogger(__name__).warning("The variable %s is no setting, and is ignored", name)
+    warn_of_unknown_variables()
     with faults_logged(settings.log_format):
         if settings.workers > 1:
             from streamjury.stream.supervisor.supervisor import supervise

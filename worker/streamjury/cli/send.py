@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from streamjury.cli.kafka_options import Brokers, Config, Topic, counted
+from streamjury.cli.kafka_options import Brokers, Config, Topic, counted, settings_for
 
 
 def send(
@@ -16,13 +16,10 @@ def send(
     """Send each line of a .jsonl or .ndjson file (or .gz of one), and any other file whole."""
     import asyncio
 
-    from streamjury.observe.logs import start_logging
-    from streamjury.settings import load_settings
     from streamjury.stream.chores.messages import send as send_all
 
-    start_logging()
     messages = (message for file in files for message in _messages(file))
-    count = asyncio.run(send_all(load_settings(config, brokers=brokers), topic, messages))
+    count = asyncio.run(send_all(settings_for(config, brokers), topic, messages))
     typer.echo(f"Sent {counted(count, 'message')} to {topic}.", err=True)
 
 

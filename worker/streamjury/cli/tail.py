@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from streamjury.cli.kafka_options import Brokers, Config, Topic
+from streamjury.cli.kafka_options import Brokers, Config, Topic, settings_for
 
 
 def tail(
@@ -19,14 +19,11 @@ def tail(
     import asyncio
     from contextlib import aclosing
 
-    from streamjury.observe.logs import start_logging
     from streamjury.observe.terminal import one_line
-    from streamjury.settings import load_settings
     from streamjury.stream.chores.messages import follow
     from streamjury.stream.framing import open_decoder
 
-    start_logging()
-    settings = load_settings(config, brokers=brokers)
+    settings = settings_for(config, brokers)
     readable = open_decoder(settings)
 
     async def show(left: int) -> None:

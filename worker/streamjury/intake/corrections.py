@@ -55,8 +55,8 @@ def _correction(fields: dict[str, Any]) -> Correction:
     label, text, predicted, lang, id = (_field(fields, name) for name in Correction._fields)
     if not label:
         raise DataError("it has no `label`")
-    if not (text or predicted):
-        raise DataError("it has neither the `text` nor the verdict's label as `predicted`")
+    if not (id or text or predicted):
+        raise DataError("it has no `id`, no `text`, and no verdict's label as `predicted`")
     return Correction(label, text, predicted, lang and primary_language(lang), id)
 
 

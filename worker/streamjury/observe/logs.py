@@ -15,8 +15,15 @@ log = logging.getLogger(__name__)
 
 
 class TextFormatter(logging.Formatter):
+    """`worker` tells apart the processes that share a supervisor's standard error."""
+
+    def __init__(self, worker: str | None = None) -> None:
+        super().__init__()
+        self._worker = worker
+
     def formatMessage(self, record: logging.LogRecord) -> str:
-        return f"{self.formatTime(record)} {record.levelname} {one_line(record.message)}"
+        who = f" [worker {self._worker}]" if self._worker else ""
+        return f"{self.formatTime(record)} {record.levelname}{who} {one_line(record.message)}"
 
     def formatException(self, fault: Any) -> str:
         """Where and what, but not the exception's own words, which may quote a message."""
@@ -35,6 +42,8 @@ class JsonFormatter(TextFormatter):
             "process": record.process,
             "message": record.getMessage(),
         }
+        if self._worker:
+            line["worker"] = self._worker
         # A line about one pipeline begins with its name.
         if record.name.startswith("streamjury.") and str(record.msg).startswith("%s: "):
             line["pipeline"] = record.getMessage().partition(": ")[0]
@@ -43,9 +52,9 @@ class JsonFormatter(TextFormatter):
         return json.dumps(line)
 
 
-def start_logging(level: str = "warning", form: str = "text") -> None:
+def start_logging(level: str = "warning", form: str = "text", worker: str | None = None) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(JsonFormatter() if form == "json" else TextFormatter())
+    handler.setFormatter(JsonFormatter(worker) if form == "json" else TextFormatter(worker))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
     logging.getLogger("streamjury").setLevel(level.upper())

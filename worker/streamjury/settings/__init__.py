@@ -1,6 +1,12 @@
 """The settings of the worker and the Kafka commands."""
 
-from streamjury.settings.loading import PREFIX, default_settings, load_settings, unknown_variables
+from streamjury.settings.loading import (
+    PREFIX,
+    default_settings,
+    load_settings,
+    unknown_variables,
+    warn_of_unknown_variables,
+)
 from streamjury.settings.pipeline import Delivery, Pipeline, check_name
 from streamjury.settings.security import Certificates, Registry, Sasl, Tls, reveal
 from streamjury.settings.table import read_secret
@@ -22,4 +28,5 @@ __all__ = [
     "read_secret",
     "reveal",
     "unknown_variables",
+    "warn_of_unknown_variables",
 ]

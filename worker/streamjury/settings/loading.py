@@ -1,5 +1,6 @@
 """Where settings come from: a TOML file, then STREAMJURY_* variables, then flags."""
 
+import logging
 import os
 import tomllib
 from pathlib import Path
@@ -12,6 +13,8 @@ from pydantic_settings.sources import InitSettingsSource
 
 from streamjury.errors import SettingsError
 from streamjury.settings.worker import DEFAULT_PIPELINES, Settings
+
+log = logging.getLogger(__name__)
 
 PREFIX = "STREAMJURY_"
 
@@ -47,8 +50,13 @@ def load_settings(file: Path | None = None, **flags: Any) -> Settings:
         raise SettingsError(f"{error}. A list or table in a {PREFIX}* variable is JSON.") from None
 
 
+def warn_of_unknown_variables() -> None:
+    """A warning and no more: Kubernetes makes such names for a service called streamjury."""
+    for name in unknown_variables():
+        log.warning("The variable %s is no setting, and is ignored", name)
+
+
 def unknown_variables() -> list[str]:
-    """Worth a warning and no more: Kubernetes makes such names for a service called streamjury."""
     known = {PREFIX + name.upper() for name in Settings.model_fields}
     ours = (name for name in os.environ if name.upper().startswith(PREFIX))
     return sorted(name for name in ours if name.upper().partition("__")[0] not in known)

@@ -1,6 +1,7 @@
 """Writing to a topic and reading one, for the commands and the demo."""
 
 import asyncio
+import logging
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from contextlib import asynccontextmanager
@@ -14,8 +15,10 @@ from streamjury.settings import Settings
 from streamjury.stream.client.broker_errors import BrokerError, refusal
 from streamjury.stream.client.connection import client_options, close, plain_errors
 from streamjury.stream.client.fetching import RunConsumer
-from streamjury.stream.client.topics import prepare_topic, wait_for_topic
+from streamjury.stream.client.topics import find_partitions, prepare_topic, wait_for_topic
 from streamjury.stream.wire.batch import Record
+
+log = logging.getLogger(__name__)
 
 UNACKNOWLEDGED = 10_000
 PATIENCE_SECONDS = 60
@@ -47,6 +50,9 @@ async def _start(producer: AIOKafkaProducer) -> None:
 
 async def send(settings: Settings, topic: str, messages: Iterable[tuple[str, bytes]]) -> int:
     """Send each value, which comes with the name to blame it by. Gives how many were sent."""
+    is_ours = any(topic in pipeline.topics for pipeline in settings.pipelines.values())
+    if not (is_ours or await find_partitions(settings, topic)):
+        log.warning("There is no topic %s yet, and no pipeline names it. Creating it.", topic)
     await prepare_topic(settings, topic)
     receipts: deque[tuple[str, asyncio.Future]] = deque()
     count = 0

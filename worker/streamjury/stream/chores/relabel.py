@@ -6,11 +6,15 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from typing import Any
 
 from streamjury.errors import SettingsError
+from streamjury.intake.mapping import named_language
 from streamjury.intake.readings import Unavailable
 from streamjury.labelling import Labelled
+from streamjury.model import load
 from streamjury.observe.metrics import Meter, Metrics
+from streamjury.router import Router
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.chores.snapshot import open_snapshot
 from streamjury.stream.client.connection import close
@@ -36,9 +40,19 @@ def pipeline_for(live: Pipeline, model: str | None, output: str | None) -> Pipel
     """Old messages are not put up for review again, and are no trial for a shadow."""
     if output != live.output and output in live.topics:
         raise SettingsError(f"{live.name} has another use for {output}. Choose another --output.")
-    changes = {"model": model or live.model, "output": output or live.output}
-    without = dict.fromkeys(("review", "feedback", "shadow"))
-    return live.model_copy(update=changes | without)
+    changes = dict.fromkeys(("review", "feedback", "shadow")) | {"output": output or live.output}
+    return live.model_copy(update=changes | (_models_with(live, model) if model else {}))
+
+
+def _models_with(live: Pipeline, model: str) -> dict[str, Any]:
+    """It takes the place of the model for its language, as a shadow would. The others stay."""
+    languages = {named_language(tag): name for tag, name in live.languages.items()}
+    if not live.model:
+        _, *others = Router.load(live.kind).models
+        languages = {starter.lang: starter.id.partition("@")[0] for starter in others} | languages
+    if (lang := load(model).lang) in languages:
+        return {"languages": languages | {lang: model}}
+    return {"model": model, "languages": languages}
 
 
 async def relabel(

@@ -8,10 +8,12 @@ from typing import Any
 
 from streamjury.errors import DataError
 from streamjury.intake.corrections import Correction, read_correction
+from streamjury.intake.mapping import primary_language
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.chores.messages import confirm, discard, open_producer
 from streamjury.stream.chores.snapshot import open_snapshot
-from streamjury.stream.chores.uncertain import newest_doubted, with_texts
+from streamjury.stream.chores.texts import with_texts
+from streamjury.stream.chores.verdicts import by_id, newest_doubted
 from streamjury.stream.client.topics import prepare_topic
 
 HEADER = ("text", "label", "predicted", "confidence", "lang", "id", "model")
@@ -72,7 +74,25 @@ async def corrections_on(settings: Settings, pipeline: Pipeline) -> tuple[list[C
                 messages += 1
                 with suppress(DataError):
                     found.append((record.timestamp or 0, read_correction(record.value)))
-    return [it for _, it in sorted(found, key=lambda pair: pair[0])], messages - len(found)
+    oldest_first = [it for _, it in sorted(found, key=lambda pair: pair[0])]
+    return await _completed(settings, pipeline, oldest_first), messages - len(found)
+
+
+async def _completed(
+    settings: Settings, pipeline: Pipeline, corrections: list[Correction]
+) -> list[Correction]:
+    """One with an id and no text gets its message's, if the topics still hold that."""
+    if not (ids := {it.id for it in corrections if it.id and not it.text}):
+        return corrections
+    verdicts = list((await by_id(settings, pipeline, ids)).values())
+    pairs = with_texts(settings, pipeline, verdicts, len(verdicts))
+    contents = {verdict.id: content async for verdict, content in pairs}
+    return [
+        it._replace(text=content.text, lang=it.lang or primary_language(content.lang or ""))
+        if not it.text and (content := contents.get(it.id or ""))
+        else it
+        for it in corrections
+    ]
 
 
 def _plain(text: str) -> str:

@@ -45,8 +45,14 @@ class Snapshot:
                     left.remove(partition)
                     consumer.pause(partition)
 
-    async def records(self, since: int | None = None) -> AsyncIterator[Record]:
-        async for run in self.runs(await self.offsets_at(since)):
+    async def records(
+        self, since: int | None = None, last: int | None = None
+    ) -> AsyncIterator[Record]:
+        """From a time on. With `last`, each partition gives at most its share of so many."""
+        starts, ends = await self.offsets_at(since), self.ends
+        if last:
+            starts = {it: max(start, ends[it] - last // len(ends)) for it, start in starts.items()}
+        async for run in self.runs(starts):
             for record in run.records:
                 yield record
 

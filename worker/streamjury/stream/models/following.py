@@ -8,8 +8,8 @@ from time import monotonic
 from streamjury.bundle.folder import named
 from streamjury.bundle.history import Promotion, promotions
 from streamjury.errors import ModelError
-from streamjury.intake.readings import Kind
 from streamjury.model import Model
+from streamjury.settings import Pipeline
 from streamjury.versions.checking import checked
 
 log = logging.getLogger(__name__)
@@ -21,8 +21,10 @@ RETRY_SECONDS = 10.0
 class Following:
     """`model` is the last one that loaded. `fault` says why the promoted one did not."""
 
-    def __init__(self, role: str, kind: Kind, name: str, tried: Callable[[bool], None]) -> None:
-        self._role, self._kind, self._name, self._tried = role, kind, name, tried
+    def __init__(
+        self, pipeline: Pipeline, role: str, name: str, tried: Callable[[bool], None]
+    ) -> None:
+        self._pipeline, self._role, self._name, self._tried = pipeline, role, name, tried
         self._folder = named(name)
         self.model: Model | None = None
         self.fault: str | None = None
@@ -60,7 +62,8 @@ class Following:
 
     def _load(self, wanted: list[Promotion]) -> Model:
         try:
-            model = checked(self._folder / wanted[0].version if wanted else self._name, self._kind)
+            source = self._folder / wanted[0].version if wanted else self._name
+            model = checked(source, self._pipeline.kind)
         except ModelError:
             self._tried(False)
             raise
@@ -71,5 +74,6 @@ class Following:
     def _fail(self, fault: ModelError) -> None:
         if str(fault) != self.fault:
             kept = f"keeping {self.model.id}" if self.model else "going on without it"
-            log.error("%s cannot be loaded, so %s: %s", self._role, kept, fault)
+            name = self._pipeline.name
+            log.error("%s: the %s model cannot be loaded, so %s: %s", name, self._role, kept, fault)
         self.fault = str(fault)

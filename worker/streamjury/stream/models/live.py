@@ -38,10 +38,10 @@ class LiveModels:
         pipeline = self._pipeline
         return Router.load(pipeline.kind, pipeline.model, pipeline.languages, self._model)
 
-    def _model(self, kind: Kind, name: str) -> Model:
+    def _model(self, _: Kind, name: str) -> Model:
         if name not in self._following:
-            role = f"{self._pipeline.name}: the promoted model"
-            self._following[name] = Following(role, kind, name, self._meter.tried_to_load)
+            tried = self._meter.tried_to_load
+            self._following[name] = Following(self._pipeline, "promoted", name, tried)
         return self._following[name].model or self._following[name].start()
 
     def _serve(self, router: Router) -> None:

@@ -24,8 +24,7 @@ PAUSE_SECONDS = 0.1
 class Shadow:
     def __init__(self, pipeline: Pipeline, name: str, meter: ModelMeter) -> None:
         self._pipeline, self._meter = pipeline, meter
-        role = f"{pipeline.name}: the shadow model"
-        self._following = Following(role, pipeline.kind, name, tried=lambda _: None)
+        self._following = Following(pipeline, "shadow", name, tried=lambda _: None)
         self._waiting: deque[tuple[str, str]] = deque()  # a text, and its live label
         self._random = np.random.default_rng()
         self._has_failed: str | None = None

@@ -54,7 +54,7 @@ class Child:
             except OSError as error:
                 return Ending(f"Cannot start a worker's process: {error}.", foreseen=True)
             log.info("Worker %s is process %d", self.name, process.pid)
-            writer.write(pickle.dumps(self._settings))
+            writer.write(pickle.dumps((self.name, self._settings)))
             stopper = asyncio.create_task(self._stop(process, writer, stopping))
             reports = await self._listen(reader)
             status = await process.wait()

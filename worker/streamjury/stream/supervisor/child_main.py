@@ -18,10 +18,10 @@ _SUPERVISOR = 0
 
 
 def main() -> None:
-    settings = pickle.load(sys.stdin.buffer)
+    name, settings = pickle.load(sys.stdin.buffer)
     asked_to_stop: Future[None] = Future()
     threading.Thread(target=_obey, args=(asked_to_stop,), daemon=True).start()
-    start_logging(settings.log_level, settings.log_format)
+    start_logging(settings.log_level, settings.log_format, worker=name)
     with faults_logged(settings.log_format):
         try:
             _work(settings, asked_to_stop)

@@ -93,6 +93,8 @@ async def find_letters(
     seen: set[bytes] = set()
     others = 0
     async with open_snapshot(settings, pipeline.dead_letters) as topic:
+        if not topic.ends:
+            log.warning("There is no topic %s yet", pipeline.dead_letters)
         async for record in topic.records(choice.since):
             letter = _parse(record.value)
             if letter is None or letter.source.topic != pipeline.input:
@@ -102,7 +104,7 @@ async def find_letters(
                 yield letter, ledger.state(letter)
     if others:
         log.warning(
-            "Left alone in %s, as no dead letters of %s: %d",
+            "%s holds other records than dead letters of %s. They are left alone: %d",
             pipeline.dead_letters,
             pipeline.input,
             others,

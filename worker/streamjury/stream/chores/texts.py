@@ -1,59 +1,24 @@
-"""The messages that a pipeline was unsure of. A verdict holds no text, so the input is read too."""
+"""What a verdict's message said. A verdict holds no text, so the input is read."""
 
-import heapq
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Callable
-from contextlib import closing, suppress
-from typing import NamedTuple
+from contextlib import closing
 
-import orjson
 from aiokafka import TopicPartition
 
 from streamjury.intake import open_reader
 from streamjury.intake.readings import Content, RawMessage, Reader
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.chores.snapshot import Snapshot, open_snapshot
+from streamjury.stream.chores.verdicts import Written
 from streamjury.stream.framing import open_decoder
 
-MOST = 100_000
 _FEWEST_AT_ONCE = 100
 
 
-class Doubted(NamedTuple):
-    timestamp: int
-    partition: int
-    offset: int
-    id: str
-    label: str
-    confidence: float
-    model: str
-
-
-async def newest_doubted(
-    settings: Settings, pipeline: Pipeline, since: int | None, below: float
-) -> list[Doubted]:
-    """Verdicts that are uncertain or have a confidence under `below`, the newest first."""
-    readable, newest = open_decoder(settings), list[Doubted]()
-    # The review topic is the shorter read, but has only what is marked.
-    topic = pipeline.output if below else pipeline.review or pipeline.output
-    async with open_snapshot(settings, topic) as snapshot:
-        async for record in snapshot.records(since):
-            # Others may write to the topic too, and a tombstone has no value.
-            with suppress(ValueError, KeyError, TypeError):
-                verdict = orjson.loads(readable(record.value or b""))
-                source, confidence = verdict["source"], verdict["confidence"]
-                doubted = verdict.get("uncertain") or confidence < below
-                if doubted and source["topic"] == pipeline.input:
-                    place = record.timestamp or 0, int(source["partition"]), int(source["offset"])
-                    said = str(verdict["id"]), verdict["label"], confidence, verdict["model"]
-                    add = heapq.heappush if len(newest) < MOST else heapq.heappushpop
-                    add(newest, Doubted(*place, *said))
-    return sorted(newest, reverse=True)
-
-
 async def with_texts(
-    settings: Settings, pipeline: Pipeline, verdicts: list[Doubted], at_once: int
-) -> AsyncGenerator[tuple[Doubted, Content | None], None]:
+    settings: Settings, pipeline: Pipeline, verdicts: list[Written], at_once: int
+) -> AsyncGenerator[tuple[Written, Content | None], None]:
     """Each verdict with what was labelled, or with None if the input no longer holds that."""
     readable, at_once = open_decoder(settings), max(at_once, _FEWEST_AT_ONCE)
     with closing(open_reader(pipeline.kind, pipeline.intake)) as reader:
