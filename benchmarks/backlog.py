@@ -4,22 +4,20 @@ PYTHONPATH=tests python benchmarks/backlog.py corpora
 """
 
 import argparse
-import io
-import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, redirect_stdout, suppress
+from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 from statistics import quantiles
 
 import psutil
 from confluent_kafka import OFFSET_BEGINNING, Consumer, TopicPartition
+from quiet_rig import quiet_rig
 from workloads import WORKLOADS
 
-from stream.apache_kafka import apache_kafka
-from stream.harness import PARTITIONS, Pipeline, Rig, Worker
+from stream.harness import PARTITIONS, Pipeline, Worker
 
 DOCUMENT_BYTES = 175_000
 TWEETS_A_SECOND = 1000
@@ -81,10 +79,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=20_000, help="documents in the backlog")
     options = parser.parse_args()
     with (
-        apache_kafka() as kafka,
-        tempfile.TemporaryDirectory() as folder,
-        redirect_stdout(io.StringIO()),  # a rig prints its workers' logs
-        closing(Rig(kafka.address, Path(folder), creates_topics=True)) as rig,
+        quiet_rig() as rig,
         ThreadPoolExecutor(1) as thread,
     ):
         tweets, backlog = rig.pipeline(), rig.pipeline("documents")

@@ -4,19 +4,18 @@ PYTHONPATH=tests python benchmarks/exactly_once.py corpora
 """
 
 import argparse
-import io
-import tempfile
 import time
-from contextlib import closing, redirect_stdout
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from statistics import median
 
 import psutil
 from confluent_kafka import Consumer, TopicPartition
+from quiet_rig import quiet_rig
+from ratios import print_head, print_row, spread
 from workloads import WORKLOADS
 
-from stream.apache_kafka import apache_kafka
 from stream.harness import PARTITIONS, Rig, until
 
 MODES = ("at-least-once", "exactly-once")
@@ -57,12 +56,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=2_000_000, help="tweets in the backlog")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    with (
-        apache_kafka() as kafka,
-        tempfile.TemporaryDirectory() as folder,
-        redirect_stdout(io.StringIO()),  # a rig prints its workers' logs
-        closing(Rig(kafka.address, Path(folder), creates_topics=True)) as rig,
-    ):
+    with quiet_rig() as rig:
         backlog = rig.pipeline().input
         messages = islice(WORKLOADS["varied"].messages(options.data), options.count)
         while some := [{"key": key, "value": value} for key, value in islice(messages, 50_000)]:
@@ -71,12 +65,10 @@ def main() -> None:
             [turn(rig, backlog.name, mode, options.count) for mode in MODES]
             for _ in range(options.rounds)
         ]
-    print("| Tweets | At least once | Exactly once | Ratio |\n|---|---|---|---|")
+    print_head("Exactly once", "Tweets", "At least once", "Exactly once", "Ratio")
     for at, title in enumerate(("A second", "A CPU-second")):
         least, exactly = ([turns[mode][at] for turns in rounds] for mode in range(2))
-        ratios = [ours / theirs for ours, theirs in zip(exactly, least, strict=True)]
-        spread = f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-        print(f"| {title} | {median(least):,.0f} | {median(exactly):,.0f} | {spread} |")
+        print_row(title, f"{median(least):,.0f}", f"{median(exactly):,.0f}", spread(exactly, least))
 
 
 if __name__ == "__main__":

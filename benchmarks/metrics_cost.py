@@ -49,7 +49,7 @@ def main(data: Path, model: str | None = None) -> None:
             labelled = label(reader, router, messages, sources)
             middle = thread_time()
             model_meter.judged(labelled.judged)
-            meter.answered(labelled.labels, labelled.uncertain, {}, {})
+            meter.answered(labelled.labels, int(labelled.unsure.sum()), {}, {})
             meter.stages(labelled.seconds | {"deliver": 0.001})
             meter.latency(time() - stamps / 1000)
             spent[turn] = middle - start, thread_time() - middle

@@ -3,24 +3,16 @@
 PYTHONPATH=tests python benchmarks/restart.py
 """
 
-import io
-import tempfile
 import time
-from contextlib import closing, redirect_stdout
 from functools import partial
-from pathlib import Path
 
-from stream.apache_kafka import apache_kafka
-from stream.harness import Rig, feeding, until
+from quiet_rig import quiet_rig
+
+from stream.harness import feeding, until
 
 KILLS = 3
 
-with (
-    apache_kafka() as kafka,
-    tempfile.TemporaryDirectory() as folder,
-    redirect_stdout(io.StringIO()),  # a rig prints its workers' logs
-    closing(Rig(kafka.address, Path(folder), creates_topics=True)) as rig,
-):
+with quiet_rig() as rig:
     tweets, seconds = rig.pipeline(), []
     with feeding(tweets.input):
         for _ in range(1 + KILLS):

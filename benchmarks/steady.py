@@ -4,18 +4,15 @@ PYTHONPATH=tests python benchmarks/steady.py DATA
 """
 
 import argparse
-import io
-import tempfile
 import time
-from contextlib import closing, redirect_stdout
 from itertools import islice
 from pathlib import Path
 
 import psutil
+from quiet_rig import quiet_rig
 from workloads import WORKLOADS
 
-from stream.apache_kafka import apache_kafka
-from stream.harness import Rig, until
+from stream.harness import until
 
 IDLE_SECONDS = 20
 STEPS = 10
@@ -25,12 +22,7 @@ parser.add_argument("data", type=Path, help="the folder that holds tweeteval_sen
 parser.add_argument("--count", type=int, default=10_000_000)
 options = parser.parse_args()
 
-with (
-    apache_kafka() as kafka,
-    tempfile.TemporaryDirectory() as folder,
-    redirect_stdout(io.StringIO()),  # a rig prints its workers' logs
-    closing(Rig(kafka.address, Path(folder), creates_topics=True)) as rig,
-):
+with quiet_rig() as rig:
     tweets = rig.pipeline()
     worker = rig.worker(tweets).wait_until_ready()
     process = psutil.Process(worker.process.pid)

@@ -21,8 +21,8 @@ import orjson
 import psutil
 import uvloop
 from measure import FIELDS
-from through_kafka import OURS, PEERS, PEERS_PYTHON
-from workloads import WORKLOADS
+from ratios import print_head, print_row, spread
+from workloads import OURS, PEERS, PEERS_PYTHON, WORKLOADS
 
 from stream.apache_kafka import free_port
 from streamjury.stream.embedded import embedded_broker
@@ -104,16 +104,12 @@ def report(load: Load, timings: dict[str, list[Timing]]) -> None:
     for who, turns in timings.items():
         cells = [load.title if who == OURS else "", who]
         for at in range(2):
-            ratios = [our[at] / it[at] for our, it in zip(timings[OURS], turns, strict=True)]
-            spread = f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-            cells += [f"{median(it[at] for it in turns):,.0f}", "" if who == OURS else spread]
+            ours, theirs = ([it[at] for it in own] for own in (timings[OURS], turns))
+            cells += [f"{median(theirs):,.0f}", "" if who == OURS else spread(ours, theirs)]
         cuts = quantiles(
             [seconds for it in turns for seconds in it.latencies], n=100, method="inclusive"
         )
-        print(
-            f"| {' | '.join(cells)} | {cuts[49] * 1000:.1f} ms, {cuts[98] * 1000:.1f} ms |",
-            flush=True,
-        )
+        print_row(*cells, f"{cuts[49] * 1000:.1f} ms, {cuts[98] * 1000:.1f} ms")
 
 
 def main() -> None:
@@ -132,8 +128,8 @@ def main() -> None:
     with ExitStack() as stack:
         corpus = options.data / workload.corpus / "train.jsonl.gz"
         contestants = servers(stack, corpus, options.peers_python)
-        print("| Requests | Server | Texts a CPU-second | Ratio | A second | Ratio | p50, p99 |")
-        print("|---" * 7 + "|")
+        rates = "Texts a CPU-second", "Ratio", "A second", "Ratio"
+        print_head("Over HTTP", "Requests", "Server", *rates, "p50, p99")
         for load in LOADS:
             timings = defaultdict(list)
             for _ in range(1 + options.rounds):

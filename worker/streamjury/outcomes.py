@@ -79,10 +79,6 @@ class Labelled:
             unsure[rows] = judged.verdicts.uncertain
         return unsure & self.verdicts.present
 
-    @property
-    def uncertain(self) -> int:
-        return int(self.unsure.sum())
-
 
 def as_json(outcome: Outcome, source: Source) -> bytes:
     """What `classify` and the page answer, where there is no topic for dead letters."""

@@ -1,5 +1,6 @@
 """The lines of a file, gzipped or not, or of standard input."""
 
+import codecs
 import gzip
 import io
 import json
@@ -7,6 +8,7 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,7 @@ from streamjury.packed import Packed, as_buffer
 
 STANDARD_INPUT = Path("-")
 LONGEST_LINE = 128 << 20
-_BLOCK_CHARACTERS = 500_000
+_BLOCK_BYTES = 500_000
 _KEEP = "surrogateescape"
 
 
@@ -38,25 +40,36 @@ def open_bytes(path: Path) -> Iterator[Any]:
 
 def read_blocks(path: Path) -> Iterator[tuple[Array, Packed]]:
     """The lines that are not blank, and their numbers. They are UTF-8, or as they were if not."""
-    # Someone at a terminal waits for each line's answer.
-    size = 0 if path == STANDARD_INPUT and sys.stdin.isatty() else _BLOCK_CHARACTERS
-    with open_bytes(path) as file:
-        text, first = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), _KEEP), 1
-        while block := text.read(size) + (rest := text.readline(LONGEST_LINE)):
-            lines = _split(block.removesuffix("\n").encode(errors=_KEEP) + b"\n")
-            if len(rest) == LONGEST_LINE:
-                raise DataError(
-                    f"{path}, line {first + len(lines) - 1} has over {LONGEST_LINE:,} characters; "
-                    "give one message to a line"
-                )
+    first, unended, waiting = 1, list[str](), 0
+    for piece in chain(_pieces(path), "\n"):
+        ended, newline, rest = piece.rpartition("\n")
+        if newline:
+            lines = _split("".join([*unended, ended, newline]).encode(errors=_KEEP))
             if len(rows := _not_blank(lines)):
                 yield first + rows, lines.select(rows)
-            first += len(lines)
+            first, unended, waiting = first + len(lines), [], 0
+        unended.append(rest)
+        if (waiting := waiting + len(rest)) > LONGEST_LINE:
+            raise DataError(
+                f"{path}, line {first} has over {LONGEST_LINE:,} characters; "
+                "give one message to a line"
+            )
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
     for numbers, lines in read_blocks(path):
         yield from zip(numbers.tolist(), lines, strict=True)
+
+
+def _pieces(path: Path) -> Iterator[str]:
+    with open_bytes(path) as file:
+        characters = codecs.getincrementaldecoder(json.detect_encoding(file.peek(4)))(_KEEP)
+        decoder = io.IncrementalNewlineDecoder(characters, translate=True)
+        # Whoever writes to a pipe may be waiting for the answers so far.
+        read = file.read if path.is_file() else file.read1
+        while data := read(_BLOCK_BYTES):
+            yield decoder.decode(data)
+        yield decoder.decode(b"", final=True)
 
 
 def _split(block: bytes) -> Packed:
