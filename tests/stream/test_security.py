@@ -1,7 +1,6 @@
 """Every way into a secured Apache Kafka, and one clear line for every way that is barred."""
 
 import asyncio
-import os
 import re
 import socket
 import threading
@@ -12,7 +11,6 @@ from pathlib import Path
 import pytest
 import uvloop
 
-from stream.apache_kafka import missing_tools
 from stream.harness import Rig, Worker, command, feeding, ids_in, tweet, until
 from stream.secured_kafka import KEY_PASSWORD, PASSWORD, Certificates, secured_kafka, token
 from stream.small_servers import TokenEndpoint, serving
@@ -36,9 +34,7 @@ def files(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def secured(files):
-    if missing := missing_tools():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Apache Kafka needs {missing}")
+def secured(java, files):
     with secured_kafka(files) as kafka:
         yield kafka
 
