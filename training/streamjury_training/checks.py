@@ -9,7 +9,8 @@ from unicodedata import normalize
 import numpy as np
 
 from streamjury.kernels import Array
-from streamjury_training.examples import SHOWN, Examples, Finding, counted
+from streamjury.wording import counted
+from streamjury_training.examples import SHOWN, Examples, Finding
 from streamjury_training.label_checks import check_repeated, check_shared, rare, respelled, unknown
 
 _LEFT_OUT = "Validation goes on without those."

@@ -10,7 +10,8 @@ from streamjury.intake import Fields, IntakeOptions, open_reader
 from streamjury.intake.readings import Content, Kind, RawMessage, Refusal
 from streamjury.intake.tables import Columns
 from streamjury.intake.tables.messages import tweets_in
-from streamjury_training.examples import SHOWN, Examples, Finding, counted, place
+from streamjury.wording import counted
+from streamjury_training.examples import SHOWN, Examples, Finding, place
 from streamjury_training.labelled_rows import Row, in_folders, in_table, seen_as
 
 __all__ = ["Columns", "Examples", "read_labelled", "read_unlabelled"]

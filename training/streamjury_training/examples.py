@@ -50,10 +50,6 @@ def place(origin: str, number: int) -> str:
     return f"{shown} {number}" if number else shown
 
 
-def counted(count: int, thing: str = "row") -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
-
-
 def quoted(labels: Iterable[str], most: int = 10) -> str:
     """A label may be as long as a text, if the wrong column was named."""
     return listed([repr(label[:_LONGEST_QUOTE]) for label in labels], most)

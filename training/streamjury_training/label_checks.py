@@ -7,7 +7,8 @@ from dataclasses import replace
 from unicodedata import normalize
 
 from streamjury.errors import DataError
-from streamjury_training.examples import SHOWN, Examples, Finding, counted, listed, quoted
+from streamjury.wording import counted
+from streamjury_training.examples import SHOWN, Examples, Finding, listed, quoted
 
 _FEWEST_ROWS = 5
 _MOST_LONE_LABELS, _MOST_LONE_SHARE = 50, 0.8

@@ -16,9 +16,10 @@ from streamjury.intake.corrections import Correction
 from streamjury.intake.readings import Content
 from streamjury.kernels import Array
 from streamjury.model import Model
+from streamjury.wording import counted
 from streamjury_training.checks import check_test, fingerprints
 from streamjury_training.comparison import compare
-from streamjury_training.examples import Examples, counted
+from streamjury_training.examples import Examples
 from streamjury_training.progress import say
 from streamjury_training.recipe import Recipe
 from streamjury_training.trainer import train

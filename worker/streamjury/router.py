@@ -14,7 +14,7 @@ from streamjury.kernels import Array
 from streamjury.model import Model, load
 
 DEFAULT_MODELS: dict[Kind, str] = {"tweets": "sentiment-en", "documents": "topics-gov"}
-_DEFAULT_LANGUAGES: dict[Kind, dict[str, str]] = {"tweets": {"es": "sentiment-es"}, "documents": {}}
+DEFAULT_LANGUAGES: dict[Kind, dict[str, str]] = {"tweets": {"es": "sentiment-es"}, "documents": {}}
 
 
 class Route(NamedTuple):
@@ -54,7 +54,7 @@ class Router:
             raise SettingsError(
                 "Two models are named for one language. Regions are not told apart."
             )
-        starters = {} if model else _DEFAULT_LANGUAGES[kind]
+        starters = {} if model else DEFAULT_LANGUAGES[kind]
         routes = {lang: once(name) for lang, name in (starters | named).items()}
         return cls(default, {default.lang: default} | routes)
 

@@ -53,12 +53,12 @@ class Verdicts(NamedTuple):
         return sum(hearing.disputed() for hearing in self.hearings)
 
     def as_objects(self) -> list[Verdict]:
-        labels = self.labels
-        best, scores = rounded(self.probabilities)
-        rows = zip(best.tolist(), scores.tolist(), self.uncertain.tolist())  # noqa: B905
+        labels, (best, scores) = self.labels, rounded(self.probabilities)
+        # Each zip takes one row from the same iterator. So no list is made for a row.
+        shares = iter(scores.ravel().tolist())
         verdicts = [
-            Verdict(labels[at], row[at], dict(zip(labels, row)), uncertain)  # noqa: B905
-            for at, row, uncertain in rows
+            Verdict(label := labels[at], (own := dict(zip(labels, shares)))[label], own, uncertain)  # noqa: B905
+            for at, uncertain in zip(best.tolist(), self.uncertain.tolist())  # noqa: B905
         ]
         for verdict, explanation in zip(verdicts, self.explanations):  # noqa: B905
             verdict.members, verdict.evidence = explanation["members"], explanation["evidence"]

@@ -6,10 +6,11 @@ from streamjury.ensemble.doubt import known_shares
 from streamjury.ensemble.jury import Hearing
 from streamjury.kernels import Array
 from streamjury.model import Model
+from streamjury.wording import counted
 from streamjury_training.checks import Checked
 from streamjury_training.ensemble.cascade import FIRST
 from streamjury_training.evaluation import Trial, mark, try_model
-from streamjury_training.examples import Examples, counted
+from streamjury_training.examples import Examples
 from streamjury_training.repeats import without_repeats
 from streamjury_training.report.baseline import across_folds, on_other_rows
 from streamjury_training.report.report import Report

@@ -8,7 +8,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from streamjury_training.examples import Finding, counted, listed
+from streamjury.wording import counted
+from streamjury_training.examples import Finding, listed
 from streamjury_training.metrics import SCORES
 from streamjury_training.progress import say
 from streamjury_training.report.report import Report

@@ -4,9 +4,10 @@ from typing import Annotated
 import typer
 
 from streamjury.cli.feedback_options import PipelineName, chosen_pipeline, in_sheets
-from streamjury.cli.kafka_options import Brokers, Config, Since, counted
+from streamjury.cli.kafka_options import Brokers, Config, Since
 from streamjury.cli.retrain import retrain
 from streamjury.errors import DataError
+from streamjury.wording import counted
 
 app = typer.Typer(
     help="Export uncertain messages, and retrain with corrections.", no_args_is_help=True

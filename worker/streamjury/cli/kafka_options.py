@@ -50,10 +50,6 @@ def milliseconds(text: str) -> int:
     return max(0, round(seconds * 1000))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def _time_option(help: str) -> Any:
     return typer.Option(parser=milliseconds, metavar="TIME", help=help)
 

@@ -2,7 +2,8 @@ from typing import Annotated
 
 import typer
 
-from streamjury.cli.kafka_options import Brokers, Config, Since, counted, settings_for, topic_name
+from streamjury.cli.kafka_options import Brokers, Config, Since, settings_for, topic_name
+from streamjury.wording import counted
 
 
 def relabel(

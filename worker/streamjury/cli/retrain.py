@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from streamjury.cli.feedback_options import PipelineName, chosen_pipeline, in_sheets
-from streamjury.cli.kafka_options import Brokers, Config, counted
+from streamjury.cli.kafka_options import Brokers, Config
 from streamjury.cli.models import Versions, announce
 from streamjury.cli.options import LabelColumn, Sheet, TextColumn, needing_the_train_extra
+from streamjury.wording import counted
 
 if TYPE_CHECKING:
     from streamjury.intake.corrections import Correction

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from streamjury.cli.kafka_options import Brokers, Config, Topic, counted, settings_for
+from streamjury.cli.kafka_options import Brokers, Config, Topic, settings_for
+from streamjury.wording import counted
 
 
 def send(

@@ -77,7 +77,7 @@ def no_text(message: dict[str, Any], path: str) -> Refusal:
         names = ", ".join(repr(name[:40]) for name in islice(message, 20))
         problem = f"There is no field {path!r}. The fields found are: {names or 'none'}"
     return Refusal(
-        "no_text", f"{problem}. Set fields.text, or --text-field, to the path of the text."
+        "no_text", f"{problem}. Set fields.text, or classify's --text-field, to the text's path."
     )
 
 

@@ -14,7 +14,7 @@ from streamjury.intake.readings import Unavailable
 from streamjury.labelling import Labelled
 from streamjury.model import load
 from streamjury.observe.metrics import Meter, Metrics
-from streamjury.router import Router
+from streamjury.router import DEFAULT_LANGUAGES
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.chores.snapshot import open_snapshot
 from streamjury.stream.client.connection import close
@@ -48,8 +48,7 @@ def _models_with(live: Pipeline, model: str) -> dict[str, Any]:
     """It takes the place of the model for its language, as a shadow would. The others stay."""
     languages = {named_language(tag): name for tag, name in live.languages.items()}
     if not live.model:
-        _, *others = Router.load(live.kind).models
-        languages = {starter.lang: starter.id.partition("@")[0] for starter in others} | languages
+        languages = DEFAULT_LANGUAGES[live.kind] | languages
     if (lang := load(model).lang) in languages:
         return {"languages": languages | {lang: model}}
     return {"model": model, "languages": languages}
