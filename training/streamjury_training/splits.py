@@ -10,6 +10,7 @@ from streamjury.kernels import Array
 from streamjury.text.tokens import Tokens
 from streamjury_training.corpus import Corpus
 from streamjury_training.examples import Examples
+from streamjury_training.repeats import group_of_each
 
 FOLDS = 5
 _LEAST_OF_A_FAIR_SHARE = 0.5
@@ -40,10 +41,8 @@ def folds_in_order(tokens: Tokens, targets: Array, count: int, seed: int) -> Arr
 
 def _groups(tokens: Tokens, targets: Array) -> tuple[Array, Array]:
     """Each row's group of texts with the same tokens, such as retweets, and each group's label."""
-    groups: dict[bytes, int] = {}
-    texts = np.split(tokens.keys, tokens.bounds[1:-1])
-    group_of = np.array([groups.setdefault(keys.tobytes(), len(groups)) for keys in texts])
-    if len(groups) < 2:
+    group_of = group_of_each(tokens)
+    if group_of.max() == 0:
         raise DataError("all the rows have the same text; training needs texts that differ")
     return group_of, targets[np.unique(group_of, return_index=True)[1]]
 

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from streamjury.bundle.contents import Contents
 from streamjury.ensemble.jury import Jury
 from streamjury.kernels import Array
 from streamjury.text.keys import keys_of
+from streamjury_training.checks import fingerprints
 from streamjury_training.corpus import Corpus, build_corpus
 from streamjury_training.ensemble.cascade import FIRST
 from streamjury_training.ensemble.combiners import tie_break
@@ -67,6 +70,7 @@ def train(
         vocabulary=keys_of(corpus.vocabulary.words),
         jury=jury,
         doubt=doubt,
+        fingerprints=np.unique(fingerprints(examples.texts)),
         training={
             "preset": recipe.preset,
             "rows": len(examples.texts),
