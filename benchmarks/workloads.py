@@ -91,5 +91,5 @@ WORKLOADS = {
     "platform": Workload("X's payloads of 3 KB", "tweets", TWEETS, 0.1, True, post=x_post),
     "json": Workload("JSON documents", "json", "datagov_agency_json", share=0.12),
     "xml": Workload("XML documents", "xml", "medquad_qtype_xml", share=0.08),
-    "text": Workload("Text documents", "text", "r8", share=0.12),
+    "text": Workload("Text documents", "text", "r52", share=0.12),
 }
