@@ -68,7 +68,7 @@ def test_validation_goes_on_without_a_label_that_training_lacks():
 
 def test_test_labels_are_matched_to_the_models_and_seen_texts_are_marked():
     test = Examples(["text 3", "b", "c", "d"], ["p", "n", "N", "other"])
-    checked = check_test(test, ["N", "P", "n"], check(CLEAN).fingerprints)
+    checked = check_test(test, ["N", "P", "n"], fingerprints(CLEAN.texts))
     assert checked.examples.labels == ["P", "n", "N", "other"]
     assert checked.seen.tolist() == [True, False, False, False]
     assert found(checked)["unknown"].instances == ["row 4"]

@@ -21,7 +21,6 @@ class Checked(NamedTuple):
     validation: Examples | None  # only new texts with known labels; None if there is none
     counts: dict[str, int]  # the rows of each label, most first
     findings: list[Finding]
-    fingerprints: Array  # of the texts of `examples`, for `check_test`
 
 
 class CheckedTest(NamedTuple):
@@ -45,7 +44,7 @@ def check(examples: Examples, validation: Examples | None = None) -> Checked:
         findings += _overlap(validation, seen, "validation", _LEFT_OUT)
         usable = np.flatnonzero(~seen & [label in counts for label in validation.labels]).tolist()
         validation = validation.select(usable) if usable else None
-    return Checked(examples, validation, counts, findings, np.unique(prints))
+    return Checked(examples, validation, counts, findings)
 
 
 def check_test(

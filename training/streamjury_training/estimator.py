@@ -22,7 +22,6 @@ from streamjury.intake.readings import Kind
 from streamjury.kernels import Array
 from streamjury.model import Model
 from streamjury_training import trainer
-from streamjury_training.checks import fingerprints
 from streamjury_training.examples import Examples
 from streamjury_training.labelled_rows import seen_as, texts_in
 from streamjury_training.members import named_members
@@ -67,7 +66,7 @@ class JuryClassifier(ClassifierMixin, BaseEstimator):
         names = list(map(str, classes))
         with _quiet(not self.verbose):
             trained = trainer.train("jury", recipe, Examples(texts, [names[at] for at in targets]))
-        self._contents = replace(trained.contents, fingerprints=np.unique(fingerprints(texts)))
+        self._contents = trained.contents
         self.model_, self.classes_ = Model(self._contents, "unsaved"), classes
         if self.model_.doubt.confidence == NO_FLOOR_WILL_DO:
             problem = f"these rows cannot show a precision of {self.target_precision}"

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -87,8 +86,7 @@ def divide(
 
 
 def train_successor(name: str, recipe: Recipe, parts: Parts) -> Contents:
-    contents = train(name, recipe, parts.training).contents
-    return replace(contents, fingerprints=np.unique(fingerprints(parts.training.texts)))
+    return train(name, recipe, parts.training).contents
 
 
 def is_better(live: Model, new: Model, parts: Parts) -> bool:

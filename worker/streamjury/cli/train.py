@@ -75,7 +75,6 @@ def train(
     seed: Annotated[int, typer.Option(min=0, help="Same data and seed, same model.")] = 0,
 ) -> None:
     """Train a model on labelled data, write it to a folder, and say how far to trust it."""
-    from dataclasses import replace
 
     from streamjury.bundle.contents import save
     from streamjury.bundle.folder import check_replaceable
@@ -122,7 +121,7 @@ def train(
 
     more = read_unlabelled(kind, unlabelled or [])
     trained = trainer.train(out.resolve().name, recipe, checked.examples, checked.validation, more)
-    save(replace(trained.contents, fingerprints=checked.fingerprints), out)
+    save(trained.contents, out)
     model = load(out)
     say(f"Wrote {model.id} to {out}, with the members {', '.join(model.jury.members)}")
 
