@@ -29,3 +29,9 @@ def own_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
     return write_encoder(tmp_path_factory.mktemp("encoder"))
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files start first, so that no process is left with one at the end."""
+    slow = ("faults", "training", "networks", "members", "life_cycle", "stream")
+    items.sort(key=lambda item: [*slow, name := item.path.parent.name].index(name))

@@ -8,7 +8,6 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +40,7 @@ def open_bytes(path: Path) -> Iterator[Any]:
 def read_blocks(path: Path) -> Iterator[tuple[Array, Packed]]:
     """The lines that are not blank, and their numbers. They are UTF-8, or as they were if not."""
     first, unended, waiting = 1, list[str](), 0
-    for piece in chain(_pieces(path), "\n"):
+    for piece in _pieces(path):
         ended, newline, rest = piece.rpartition("\n")
         if newline:
             lines = _split("".join([*unended, ended, newline]).encode(errors=_KEEP))
@@ -66,10 +65,11 @@ def _pieces(path: Path) -> Iterator[str]:
         characters = codecs.getincrementaldecoder(json.detect_encoding(file.peek(4)))(_KEEP)
         decoder = io.IncrementalNewlineDecoder(characters, translate=True)
         # Whoever writes to a pipe may be waiting for the answers so far.
-        read = file.read if path.is_file() else file.read1
-        while data := read(_BLOCK_BYTES):
-            yield decoder.decode(data)
-        yield decoder.decode(b"", final=True)
+        piped, last = not path.is_file(), False
+        while not last:
+            data = file.read1(_BLOCK_BYTES) if piped else file.read(_BLOCK_BYTES)
+            last = len(data) < (1 if piped else _BLOCK_BYTES)
+            yield decoder.decode(data, last) + "\n" * last
 
 
 def _split(block: bytes) -> Packed:

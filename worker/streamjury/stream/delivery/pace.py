@@ -9,6 +9,7 @@ from streamjury.intake.readings import Kind
 from streamjury.stream.wire.batch import Run
 
 MOST: dict[Kind, int] = {"tweets": 4000, "documents": 500}
+BYTES = 2 << 20
 SECONDS = 1.0
 GROWTH = 4
 
@@ -23,13 +24,14 @@ class Pace:
         """Remove one batch's worth from the front of the queue, or `most` of its first run."""
         runs: list[Run] = []
         room = size = min(self._size, most or self._size)
-        while waiting and room and not (most and runs):
+        weight = 0
+        while waiting and room and weight < BYTES and not (most and runs):
             run = waiting.popleft()
             if run.size > room:
                 run, rest = run.split(room)
                 waiting.appendleft(rest)
             runs.append(run)
-            room -= run.size
+            room, weight = room - run.size, weight + run.records.weight
         self._taken.append(size - room)
         return runs
 

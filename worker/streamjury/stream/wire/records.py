@@ -60,6 +60,11 @@ class Records(Messages):
         return cls(as_buffer(pieces), np.concatenate(tables))
 
     @property
+    def weight(self) -> int:
+        """In bytes."""
+        return int(self._table[-1, -1] - self._table[0, _START]) if len(self) else 0
+
+    @property
     def keys(self) -> Packed:
         return self._column(_KEY)
 
