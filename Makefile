@@ -9,10 +9,10 @@ install: .venv/.all
 demo: .venv/.serving
 	$(BIN)/streamjury demo
 
-# The demo compiles the kernels once for all. Many tests wait for a broker, so three run at a time.
+# The demo compiles the kernels once for all. Many tests wait for a broker, so four run at a time.
 test: .venv/.all
 	$(BIN)/streamjury demo --count 30 >/dev/null
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 # For example: make soak ARGS="--seed 2 --faults 100"
 soak: .venv/.all

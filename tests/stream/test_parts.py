@@ -87,13 +87,13 @@ def test_batches_cover_every_offset_once_and_in_order(sizes):
 
 
 def test_batches_grow_while_quick_and_shrink_when_slow():
-    records = at_offsets(range(2000))
-    waiting = deque([Run(TopicPartition("topic", 0), 0, 2000, records)])
+    records = at_offsets(range(4000))
+    waiting = deque([Run(TopicPartition("topic", 0), 0, 4000, records)])
     pacer, sizes = Pace("documents"), []
-    for seconds in (0, 0, 0, 0, 50, 100, 0, 0):
+    for seconds in (0, 0, 0, 0, 0, 150, 100, 0, 0):
         sizes.append(len(pacer.take(waiting)[0].records))
         pacer.labelled(seconds)
-    assert sizes == [4, 16, 64, 256, 500, 10, 1, 4]
+    assert sizes == [4, 16, 64, 256, 1024, 1500, 10, 1, 4]
 
 
 @given(st.lists(st.floats(0, 10_000) | st.sampled_from([0.005, 1.0])))

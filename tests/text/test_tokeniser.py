@@ -108,7 +108,9 @@ def test_a_million_repeats_finish(piece, tokens):
     assert abs(len(tokenise([piece * 1_000_000]).keys) - tokens * 1_000_000) <= 2
 
 
-@given(st.lists(st.text(st.characters() | st.sampled_from("e\u0301…\u1100\u1161가か\u3099\ufe0f"))))
+@given(
+    st.lists(st.text(st.characters() | st.sampled_from(". e\u0301…\u1100\u1161가か\u3099\ufe0f")))
+)
 def test_texts_are_left_alone_only_where_normalising_would_change_nothing(texts):
     found = [
         text.replace("…", "...").replace("\xa0", " ") for text in Texts.encode(texts).normalised()

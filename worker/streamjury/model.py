@@ -25,7 +25,7 @@ from streamjury.text.tokens import Tokens
 from streamjury.verdicts import Verdict, Verdicts
 
 # Enough to spread the cost of a call, and few enough to stay in the processor's cache.
-_BYTES_AT_ONCE = 60_000
+_BYTES_AT_ONCE = {"tweets": 60_000, "documents": 160_000}
 # A network is quicker on many texts of one length.
 _BYTES_FOR_NETWORKS = 250_000
 
@@ -40,7 +40,7 @@ class Model:
         self.fingerprints = contents.fingerprints
         self._tokeniser = Tokeniser(contents.vocabulary)
         costly = any(member.costly for member in self.jury.members.values())
-        self._bytes_at_once = _BYTES_FOR_NETWORKS if costly else _BYTES_AT_ONCE
+        self._bytes_at_once = _BYTES_FOR_NETWORKS if costly else _BYTES_AT_ONCE[self.kind]
 
     def __repr__(self) -> str:
         return f"<Model {self.id}: {self.kind}, {self.lang}, {len(self.labels)} labels>"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -75,7 +76,10 @@ def _more_fields(
     more = [extras.get(row, {}) for row in rows.tolist()]
     for at, explanation in enumerate(explanations):
         more[at] = more[at] | explanation
-    return Packed.of(map(_as_fields, more))
+    # Documents of one format share their fields, which are then written once.
+    distinct = dict(zip(map(id, more), more, strict=True))
+    places = dict(zip(distinct, count()))
+    return Packed.of(map(_as_fields, distinct.values())).select([places[id(it)] for it in more])
 
 
 def _as_fields(fields: dict[str, Any]) -> bytes:
@@ -99,9 +103,10 @@ def _write(
     place_of: Array,
     numbers: Array,
 ) -> tuple[Array, Array]:
-    size = len(more[0]) + len(rows) * (template[1][_UNSURE, 1] + 2 * _LONGEST_NUMBER)
+    size = len(rows) * (template[1][_UNSURE, 1] + 2 * _LONGEST_NUMBER)
     for at, row in enumerate(rows):
         size += _length(template, _LABELS + best[at]) + _length(ids, row)
+        size += _length(more, at) if len(more[1]) else 0
         size += _length(places, 2 * place_of[row]) + _length(places, 2 * place_of[row] + 1)
     out, spans, end = np.empty(size, np.uint8), np.full((len(numbers), 2), NULL), 0
     for at, row in enumerate(rows):

@@ -16,7 +16,11 @@ _X_KEYS = frozenset(
 # A message with a `text` and none of these keys is simple JSON.
 PLATFORM_KEYS = _X_KEYS | {"$type", "spoiler_text"}
 
-_X_TEXTS = ("note_tweet.text", "extended_tweet.full_text", "full_text", "text")
+# Each path with its first step, which is quicker to miss.
+_X_TEXTS = {
+    path: path.partition(".")[0]
+    for path in ("note_tweet.text", "extended_tweet.full_text", "full_text", "text")
+}
 _X_NOTICES = frozenset(
     {"scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning", "errors"}
     | {"user_delete", "user_undelete", "user_protect", "user_unprotect", "user_suspend"}
@@ -42,21 +46,30 @@ def _post(text: Any, id: Any, lang: Any) -> Content | Notice | None:
 
 
 def _x_post(payload: Payload) -> Content | Notice | None:
-    tweet = payload if _X_KEYS & payload.keys() else payload.get("data")
+    tweet = payload.get("data") if _X_KEYS.isdisjoint(payload) else payload
     if not isinstance(tweet, dict):
         return None
     # A retweet's own text is cut short.
-    original = tweet.get("retweeted_status") or _retweeted(tweet, find(payload, "includes.tweets"))
-    texts = (find(source, path) for source in (original, tweet) if source for path in _X_TEXTS)
-    text = next((text for text in texts if isinstance(text, str)), None)
+    original = tweet.get("retweeted_status") or _retweeted(tweet, payload)
+    if (text := _x_text(original)) is None:
+        text = _x_text(tweet)
     # X escapes these three only, so html.unescape would spoil "?a=1&copy=2".
     text = text and text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
     return _post(text, tweet.get("id_str") or tweet.get("id"), tweet.get("lang"))
 
 
-def _retweeted(tweet: Payload, included: Any) -> Any:
+def _x_text(tweet: Any) -> str | None:
+    if isinstance(tweet, dict):
+        for path, outer in _X_TEXTS.items():
+            if (outer in tweet or path in tweet) and isinstance(text := find(tweet, path), str):
+                return text
+    return None
+
+
+def _retweeted(tweet: Payload, payload: Payload) -> Any:
     match tweet.get("referenced_tweets"):
         case [{"type": "retweeted", "id": id} as reference, *_]:
+            included = find(payload, "includes.tweets")
             others = included if isinstance(included, list) else []
             # Collectors that flatten a response put the original into the reference.
             return next((other for other in others if find(other, "id") == id), reference)

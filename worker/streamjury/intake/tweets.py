@@ -21,6 +21,7 @@ _WRAPPING = re.compile(r"\A(?:\s*(?:```|//|# ).*\n)+")
 class TweetReader:
     def __init__(self, options: IntakeOptions) -> None:
         self._fields = options.fields
+        self._unmapped = options.fields == Fields()
         self._limit = options.limits.tweet_bytes
         self._skimmer = TweetSkimmer(self._fields, self._limit)
 
@@ -69,6 +70,8 @@ class TweetReader:
         if isinstance(post, Notice):
             # Under another id than the platform's, a delete cannot name its verdict.
             return post if fields.id == Fields.id else Notice(post.kind)
+        if post is not None and self._unmapped:
+            return _checked(post)
         if post is not None and not mapped:
             content = describe(post.text, payload, fields, raw)
             if fields.id == Fields.id:

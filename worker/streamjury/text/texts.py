@@ -56,7 +56,12 @@ class Texts(Packed):
 
 
 def normalise(texts: Sequence[str]) -> list[str]:
-    return [unicodedata.normalize("NFKC", _HEAP.sub(_in_order, text)) for text in texts]
+    """In NFKC. By the sentence, so that one odd character does not slow a whole document."""
+    return [". ".join(map(_normal, text.split(". "))) for text in texts]
+
+
+def _normal(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFKC", _HEAP.sub(_in_order, text))
 
 
 def _in_order(heap: re.Match[str]) -> str:

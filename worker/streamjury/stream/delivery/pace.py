@@ -8,7 +8,7 @@ from collections import deque
 from streamjury.intake.readings import Kind
 from streamjury.stream.wire.batch import Run
 
-MOST: dict[Kind, int] = {"tweets": 4000, "documents": 500}
+MOST: dict[Kind, int] = {"tweets": 4000, "documents": 1500}
 BYTES = 2 << 20
 SECONDS = 1.0
 GROWTH = 4
