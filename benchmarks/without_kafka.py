@@ -22,6 +22,7 @@ from workloads import OURS, PEERS, PEERS_PYTHON, WORKLOADS, Workload, add_model_
 
 STARTERS = {"tweets": "sentiment-en", "documents": "topics-gov"}
 CLASSIFY = [sys.executable, "-m", "streamjury", "classify", "tweets"]
+TIME = ["/usr/bin/time", "--format", "%M", "--output"]
 # The workload, the texts in a call, and the texts in a turn.
 CALLS = [
     ("varied", 2000, 100_000),
@@ -41,14 +42,16 @@ class Usage(NamedTuple):
 
 
 def run(command: list, lines: int) -> Usage:
-    with tempfile.TemporaryFile() as output:
+    with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile() as peak:
         started = time.perf_counter()
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
+        # Through `time`, since a child's own count of its memory starts from its parent's.
+        timed = subprocess.Popen([*TIME, peak.name, *command], stdout=output)
+        _, status, usage = os.wait4(timed.pid, 0)
         wall = time.perf_counter() - started
         output.seek(0)
         if status or sum(1 for _ in output) != lines:
             raise SystemExit(f"{command} did not give a line for each tweet.")
-    return Usage(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss * 1024 / 1e6)
+        return Usage(usage.ru_utime + usage.ru_stime, wall, int(peak.read()) * 1024 / 1e6)
 
 
 def in_turns(rounds: int, *jobs) -> list[tuple]:

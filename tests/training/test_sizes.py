@@ -12,6 +12,7 @@ from streamjury_training.examples import Examples
 from streamjury_training.members import ngram
 from streamjury_training.members.bayes import BayesFitter
 from streamjury_training.neural import pretrained
+from streamjury_training.presets import plan_for
 from streamjury_training.recipe import Recipe
 from streamjury_training.trainer import train
 
@@ -123,3 +124,9 @@ def test_each_text_is_encoded_once():
         texts = np.array(numbers)[:, None]
         assert np.array_equal(VectorStore("t", "a").vectors(texts, encode, "Encoding"), texts * 2)
     assert sorted(encoded) == [1, 2, 3]
+
+
+def test_skip_grams_are_left_out_of_large_data_unless_they_are_asked_for():
+    assert "graph-skipgram" in plan_for(Recipe("tweets"), 50_000).first
+    assert "graph-skipgram" not in plan_for(Recipe("tweets"), 1_000_000).first
+    assert "graph-skipgram" in plan_for(Recipe("tweets", "paper"), 1_000_000).first

@@ -13,6 +13,7 @@ _TABLES = {
 }
 _COSTLY = {"tweets": ("encoder",), "documents": ("rcnn", "encoder")}
 _ROWS_FOR_RCNN = 4000  # fewer neither train it well, nor leave enough to show that it helps
+_ROWS_FOR_SKIPGRAMS = 250_000  # on a million, training with them takes over 8 GB
 _PAPERS: dict[str, tuple[tuple[str, ...], str]] = {
     "tweets": (("graph-skipgram", "centroid", "lexicon"), "vote-neu"),
     "documents": (("dnn", "rcnn", "bilstm"), "stacking"),
@@ -34,8 +35,9 @@ def plan_for(recipe: Recipe, rows: int) -> Plan:
         members, combiner = _PAPERS[recipe.kind]
     else:
         costly = _COSTLY[recipe.kind] if recipe.preset == "accurate" else ()
-        costly = tuple(name for name in costly if name != "rcnn" or rows >= _ROWS_FOR_RCNN)
-        members, combiner = _TABLES[recipe.kind] + costly, "stacking"
+        unfit = {"rcnn": rows < _ROWS_FOR_RCNN, "graph-skipgram": rows > _ROWS_FOR_SKIPGRAMS}
+        members = tuple(name for name in _TABLES[recipe.kind] + costly if not unfit.get(name))
+        combiner = "stacking"
     members = tuple(dict.fromkeys(recipe.members or members))
     check_members(members)
     first = tuple(name for name in members if not member_class(name).costly) or members
