@@ -61,7 +61,7 @@ class Run(NamedTuple):
 
     @property
     def records(self):
-        return SimpleNamespace(offsets=[self.start])
+        return SimpleNamespace(offsets=[self.start], weight=0)
 
     def split(self, count):
         return self._replace(end=self.start + count), self._replace(start=self.start + count)
