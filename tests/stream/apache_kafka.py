@@ -1,5 +1,6 @@
 """Apache Kafka from Maven Central, as one node on loopback. The benchmarks use it too."""
 
+import fcntl
 import os
 import shutil
 import socket
@@ -124,12 +125,19 @@ def _libraries():
 
 def _fetch():
     libraries = _libraries()
-    if not libraries.is_dir():
-        libraries.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=libraries.parent) as scratch:
-            Path(scratch, "pom.xml").write_text(POM)
-            maven = ["mvn", "-q", "-B", "dependency:copy-dependencies", "-DoutputDirectory=libs"]
-            subprocess.run(maven, cwd=scratch, check=True)
-            # Only a whole download gets the name that is looked for.
-            Path(scratch, "libs").rename(libraries)
+    libraries.parent.mkdir(parents=True, exist_ok=True)
+    with libraries.with_name("lock").open("w") as lock:
+        # Tests run in several processes, and one download serves them all.
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not libraries.is_dir():
+            _download(libraries)
     return libraries
+
+
+def _download(libraries):
+    with tempfile.TemporaryDirectory(dir=libraries.parent) as scratch:
+        Path(scratch, "pom.xml").write_text(POM)
+        maven = ["mvn", "-q", "-B", "dependency:copy-dependencies", "-DoutputDirectory=libs"]
+        subprocess.run(maven, cwd=scratch, check=True)
+        # Only a whole download gets the name that is looked for.
+        Path(scratch, "libs").rename(libraries)

@@ -8,6 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "tutorial.md").read_text()
 
@@ -24,6 +26,7 @@ def test_the_page_quotes_its_files():
     )
 
 
+@pytest.mark.timeout(600)
 def test_five_commands_lead_from_a_csv_file_to_verdicts(tmp_path):
     commands = "".join(blocks("sh")).splitlines()
     assert len(commands) == 5
@@ -46,7 +49,7 @@ def test_five_commands_lead_from_a_csv_file_to_verdicts(tmp_path):
             start_new_session=True,
         )
     try:
-        assert shell.wait(280) == 0
+        assert shell.wait(580) == 0
     finally:
         os.killpg(shell.pid, signal.SIGKILL)
 
