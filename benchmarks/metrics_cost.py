@@ -40,7 +40,7 @@ def main(data: Path, model: str | None = None) -> None:
     print("| Tweets in a batch | Labelling, µs a batch | Metrics, µs a batch | Share |")
     print("|---|---|---|---|")
     for size, count in BATCHES.items():
-        sources = Numbered([place], np.zeros(size, np.int64), "offset", np.arange(size))
+        sources = Numbered.at(place, "offset", np.arange(size))
         spent = np.empty((count, 2))
         for turn in range(count):
             messages = Messages(Packed.of(value for _, value in islice(feed, size)))

@@ -7,12 +7,10 @@ from typing import Any, NamedTuple
 from streamjury.intake.columns import Messages, Readings
 from streamjury.intake.guards import attempt
 from streamjury.intake.readings import Message, RawMessage, Reader, Refusal, Source
-from streamjury.outcomes import Judged, Labelled, Outcome, Part
+from streamjury.outcomes import Judged, Labelled, Part
 from streamjury.packed import Packed
 from streamjury.router import Router
 from streamjury.verdict_json import write_verdicts
-
-__all__ = ["Framing", "Judged", "Labelled", "Outcome", "label"]
 
 
 class Framing(NamedTuple):

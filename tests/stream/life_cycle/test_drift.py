@@ -11,11 +11,11 @@ from made_up import tweets
 from small_models import edit_manifest, small_model
 from streamjury import load
 from streamjury.ensemble.drift import BANDS, add_to, drift, new_tally
-from streamjury.labelling import Judged
 from streamjury.observe import spread as spread_module
 from streamjury.observe.metrics import Meter, Metrics
 from streamjury.observe.model_meter import ModelMeter
 from streamjury.observe.spread import Spread
+from streamjury.outcomes import Judged
 from streamjury.settings import default_settings
 from streamjury.stream.models.live import LiveModels
 

@@ -4,10 +4,10 @@ import threading
 import pytest
 
 from made_up import tweets
-from streamjury.labelling import Judged
 from streamjury.model import Model
 from streamjury.observe.metrics import Meter, Metrics
 from streamjury.observe.model_meter import ModelMeter
+from streamjury.outcomes import Judged
 from streamjury.router import Router
 from streamjury.settings import default_settings
 from streamjury.stream.models.shadow import MOST_WAITING, Shadow

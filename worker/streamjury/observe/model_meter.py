@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, TypeAlias, get_args
 
-from streamjury.labelling import Judged
 from streamjury.model import Model
 from streamjury.observe.metrics import Meter
+from streamjury.outcomes import Judged
 
 Outcome: TypeAlias = Literal["right", "wrong", "unmatched", "repeated", "invalid"]
 

@@ -4,9 +4,10 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 from streamjury.intake import open_reader
-from streamjury.labelling import Labelled, label
+from streamjury.labelling import label
 from streamjury.observe.metrics import Meter
 from streamjury.observe.model_meter import ModelMeter
+from streamjury.outcomes import Labelled
 from streamjury.router import Router
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.framing import open_framing

@@ -74,7 +74,7 @@ class Batcher:
     def _label(self, jobs: list[_Job]) -> list[list[Outcome]]:
         messages = Messages(Packed.of(chain.from_iterable(job.values for job in jobs)))
         places = np.fromiter(chain.from_iterable(job.places for job in jobs), np.int64)
-        sources = Numbered([{}], np.zeros_like(places), "index", places)
+        sources = Numbered.at({}, "index", places)
         explain = jobs[0].explain
         labelled = label(self._reader, self._router(), messages, sources, explain=explain)
         outcomes = iter(labelled.outcomes)

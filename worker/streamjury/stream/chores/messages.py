@@ -16,7 +16,7 @@ from streamjury.stream.client.broker_errors import BrokerError, refusal
 from streamjury.stream.client.connection import client_options, close, plain_errors
 from streamjury.stream.client.fetching import RunConsumer
 from streamjury.stream.client.topics import find_partitions, prepare_topic, wait_for_topic
-from streamjury.stream.wire.batch import Record
+from streamjury.stream.wire.records import Record
 
 log = logging.getLogger(__name__)
 

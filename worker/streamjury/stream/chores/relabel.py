@@ -11,9 +11,9 @@ from typing import Any
 from streamjury.errors import SettingsError
 from streamjury.intake.mapping import named_language
 from streamjury.intake.readings import Unavailable
-from streamjury.labelling import Labelled
 from streamjury.model import load
 from streamjury.observe.metrics import Meter, Metrics
+from streamjury.outcomes import Labelled
 from streamjury.router import DEFAULT_LANGUAGES
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.chores.snapshot import open_snapshot

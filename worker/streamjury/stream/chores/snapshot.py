@@ -10,7 +10,8 @@ from streamjury.settings import Settings
 from streamjury.stream.client.connection import client_options, close, plain_errors
 from streamjury.stream.client.fetching import RunConsumer
 from streamjury.stream.client.topics import find_partitions
-from streamjury.stream.wire.batch import Record, Run
+from streamjury.stream.wire.batch import Run
+from streamjury.stream.wire.records import Record
 
 PATIENCE_SECONDS = 40
 

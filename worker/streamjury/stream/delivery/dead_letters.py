@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from streamjury.intake.readings import Refusal, Source
-from streamjury.stream.wire.batch import Record
+from streamjury.stream.wire.records import Record
 
 # Dead letters outlive the release that wrote them. Add fields freely; change one only with this.
 VERSION = 1

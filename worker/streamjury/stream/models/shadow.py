@@ -7,9 +7,9 @@ from time import monotonic
 
 import numpy as np
 
-from streamjury.labelling import Judged
 from streamjury.model import Model
 from streamjury.observe.model_meter import ModelMeter
+from streamjury.outcomes import Judged
 from streamjury.router import Router
 from streamjury.settings import Pipeline
 from streamjury.stream.models.following import LOOK_SECONDS, Following

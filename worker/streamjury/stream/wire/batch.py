@@ -9,9 +9,7 @@ from aiokafka import TopicPartition
 from streamjury.intake.columns import Numbered
 from streamjury.intake.readings import Source
 from streamjury.kernels import Array
-from streamjury.stream.wire.records import Record, Records
-
-__all__ = ["Batch", "Record", "Run"]
+from streamjury.stream.wire.records import Records
 
 
 class Run(NamedTuple):
