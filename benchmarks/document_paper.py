@@ -19,7 +19,7 @@ from streamjury.bundle.contents import save
 from streamjury.model import Model, load
 from streamjury_training.corpus import build_corpus
 from streamjury_training.data import Examples, read_labelled
-from streamjury_training.evaluation import evaluate
+from streamjury_training.evaluation.trial import evaluate
 from streamjury_training.members import fitter_class
 from streamjury_training.neural.learning import input_specs
 from streamjury_training.recipe import Recipe

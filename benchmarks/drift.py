@@ -20,7 +20,7 @@ from streamjury.intake import open_reader
 from streamjury.intake.readings import Kind
 from streamjury.model import Model, load
 from streamjury.observe.spread import WINDOW_TEXTS, Spread
-from streamjury_training.examples import Examples
+from streamjury_training.data.examples import Examples
 from streamjury_training.recipe import Recipe
 from streamjury_training.trainer import train
 

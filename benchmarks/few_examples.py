@@ -19,7 +19,7 @@ from streamjury.ensemble.jury import Jury
 from streamjury.model import Model
 from streamjury_training import trainer
 from streamjury_training.data import read_labelled
-from streamjury_training.examples import Examples
+from streamjury_training.data.examples import Examples
 from streamjury_training.recipe import Recipe
 
 

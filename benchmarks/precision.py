@@ -11,9 +11,9 @@ import numpy as np
 from streamjury.model import Model
 from streamjury_training import trainer
 from streamjury_training.data import read_labelled
-from streamjury_training.evaluation import Marks, try_model
-from streamjury_training.examples import Examples
-from streamjury_training.metrics import wilson
+from streamjury_training.data.examples import Examples
+from streamjury_training.evaluation.metrics import wilson
+from streamjury_training.evaluation.trial import Marks, try_model
 from streamjury_training.progress import console
 from streamjury_training.recipe import Recipe
 

@@ -17,7 +17,7 @@ from streamjury.ensemble.jury import Jury
 from streamjury.model import Model
 from streamjury_training import trainer
 from streamjury_training.data import Examples, read_labelled
-from streamjury_training.evaluation import evaluate
+from streamjury_training.evaluation.trial import evaluate
 from streamjury_training.recipe import Recipe
 
 CORPORA = ["reuters46", "r8", "r52", "20newsgroups", "medquad_qtype_xml", "datagov_agency_json"]

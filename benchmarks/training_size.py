@@ -21,7 +21,7 @@ from string import ascii_lowercase
 import orjson
 
 from streamjury_training.data import read_labelled
-from streamjury_training.examples import Examples
+from streamjury_training.data.examples import Examples
 
 
 def endless(examples: Examples) -> Iterator[tuple[str, str]]:

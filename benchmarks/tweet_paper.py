@@ -20,8 +20,8 @@ from streamjury_training.corpus import Corpus, build_corpus
 from streamjury_training.data import Examples, read_labelled
 from streamjury_training.ensemble.combiners import fit_combiner
 from streamjury_training.ensemble.heldout import Heldout
+from streamjury_training.evaluation.metrics import score_votes
 from streamjury_training.members import fitter_class
-from streamjury_training.metrics import score_votes
 from streamjury_training.presets import plan_for
 from streamjury_training.recipe import Recipe
 from streamjury_training.splits import folds

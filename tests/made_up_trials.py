@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from streamjury_training.evaluation import Marks, Trial
-from streamjury_training.examples import Examples
+from streamjury_training.data.examples import Examples
+from streamjury_training.evaluation.trial import Marks, Trial
 
 
 def trial_of(targets, votes, confidence=0.8, labels=None):

@@ -4,7 +4,7 @@ import json
 
 from made_up import tweets
 from streamjury.bundle.contents import save
-from streamjury_training.examples import Examples
+from streamjury_training.data.examples import Examples
 from streamjury_training.recipe import Recipe
 from streamjury_training.trainer import train
 

@@ -9,7 +9,7 @@ from streamjury_training.ensemble.cascade import FIRST, fit_cascade
 from streamjury_training.ensemble.combiners import fit_combiner
 from streamjury_training.ensemble.heldout import Heldout
 from streamjury_training.ensemble.selection import earners
-from streamjury_training.metrics import calibration_error
+from streamjury_training.evaluation.metrics import calibration_error
 
 SIX = ["N", "N+", "NEU", "NONE", "P", "P+"]
 

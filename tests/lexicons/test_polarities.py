@@ -11,7 +11,7 @@ from streamjury_training.lexicons import word_polarities
 from streamjury_training.lexicons.graph import build_graph, propagate_polarity
 from streamjury_training.members.fitter import NotAtHand
 from streamjury_training.recipe import Recipe
-from streamjury_training.stop_words import stop_words
+from streamjury_training.words.stop_words import stop_words
 
 
 @pytest.fixture(scope="module")

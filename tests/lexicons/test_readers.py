@@ -10,7 +10,7 @@ from streamjury.text.tokeniser import Tokeniser
 from streamjury_training.lexicons import catalogue, word_lists, wordnet
 from streamjury_training.lexicons.abbreviations import abbreviations
 from streamjury_training.lexicons.catalogue import Shelf
-from streamjury_training.spelling import plain
+from streamjury_training.words.spelling import plain
 
 GOOD, BAD = "01123148-a", "01125429-a"
 SENTIWORDNET = (

@@ -11,7 +11,7 @@ from streamjury.errors import DataError
 from streamjury.members.encoder import Pieces
 from streamjury.members.onnx_runtime import open_graph
 from streamjury_training.corpus import build_corpus
-from streamjury_training.linear import Linear
+from streamjury_training.linear.classifiers import Linear
 from streamjury_training.members.encoder import EncoderFitter
 from streamjury_training.members.fitter import NotAtHand
 from streamjury_training.members.static import StaticFitter

@@ -13,11 +13,11 @@ from streamjury.members.static import Static, pool
 from streamjury.members.tables import dense, sum_rows
 from streamjury.text.keys import MISSING
 from streamjury_training.corpus import build_corpus
-from streamjury_training.linear import fit_svm
+from streamjury_training.linear.classifiers import fit_svm
+from streamjury_training.linear.sparse_svm import fit_sparse_svm
 from streamjury_training.members import ngram
 from streamjury_training.neural.pooling_network import PoolingNetwork
 from streamjury_training.recipe import Recipe
-from streamjury_training.svm import fit_sparse_svm
 
 random = np.random.default_rng(0)
 runs = st.lists(st.lists(st.tuples(st.integers(MISSING, 4), st.booleans()), max_size=6), max_size=4)
@@ -61,7 +61,7 @@ def test_dense():
 
 @pytest.mark.parametrize(("labels", "parts"), [(2, 1), (5, 1), (5, 4)])
 def test_the_svm_is_scikit_learn_s_in_any_number_of_parts(labels, parts, monkeypatch):
-    monkeypatch.setattr("streamjury_training.svm._TOLERANCE", 1e-3)
+    monkeypatch.setattr("streamjury_training.linear.sparse_svm._TOLERANCE", 1e-3)
     draw = np.random.default_rng(1)
     features = sparse.random_array((300, 80), density=0.05, dtype=np.float32, rng=draw).tocsr()
     targets, weights = (

@@ -13,7 +13,7 @@ from streamjury.intake.readings import Notice, RawMessage, Refusal
 from streamjury.labelling import label
 from streamjury.router import Router
 from streamjury_training.data import read_labelled
-from streamjury_training.evaluation import evaluate
+from streamjury_training.evaluation.trial import evaluate
 
 NAMES = ["sentiment-en", "sentiment-es", "topics-gov"]
 

@@ -5,7 +5,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from networks.texts import corpus_of
 from streamjury.members.terms import START
 from streamjury.text.marks import FIELD
-from streamjury_training.matrices import as_matrix
+from streamjury_training.linear.matrices import as_matrix
 from streamjury_training.neural.inputs import Inputs
 
 TEXTS = [

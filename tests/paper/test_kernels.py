@@ -11,7 +11,7 @@ from scipy import sparse
 from streamjury.members.graph_skipgram import skip_grams
 from streamjury.members.lexicon.senses import personalised_pagerank
 from streamjury.members.lexicon.table import pool
-from streamjury_training import term_scores
+from streamjury_training.lexicons import learned
 
 NODES = 12
 nodes = st.integers(0, NODES - 1)
@@ -53,10 +53,10 @@ def test_pagerank_is_that_of_the_graph_of_shared_texts():
         for a, b in permutations(np.flatnonzero(text), 2):
             edges[a, b] += 1
     exact = power_iteration(edges, held.any(0) / held.any(0).sum())
-    assert term_scores.pagerank(sparse.csr_array(held * 1.0)) == pytest.approx(exact, abs=1e-6)
+    assert learned.pagerank(sparse.csr_array(held * 1.0)) == pytest.approx(exact, abs=1e-6)
 
 
-@pytest.mark.parametrize("score", [term_scores.graph_scores, term_scores.skipgram_scores])
+@pytest.mark.parametrize("score", [learned.graph_scores, learned.skipgram_scores])
 def test_a_score_grows_with_frequency_and_with_the_share_in_a_label(score):
     often, once, mixed, everywhere, other = np.eye(5)
     texts = [often + mixed, often + mixed, often + once, other + mixed, other, other]

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from streamjury.errors import DataError
-from streamjury_training.checks import check, check_test, fingerprints
-from streamjury_training.examples import Examples
+from streamjury_training.data.checks import check, check_test, fingerprints
+from streamjury_training.data.examples import Examples
 
 TEXTS = [f"text {number}" for number in range(12)]
 CLEAN = Examples(TEXTS, ["Very good"] * 7 + ["1"] * 5)

@@ -13,8 +13,8 @@ from commands import run
 from made_up import write_rows
 from made_up_trials import trial_of
 from streamjury.errors import ModelError, SettingsError
-from streamjury_training.comparison import compare, compare_trials, mcnemar
-from streamjury_training.examples import Examples
+from streamjury_training.data.examples import Examples
+from streamjury_training.evaluation.comparison import compare, compare_trials, mcnemar
 
 NAMES = ("a", "b")
 

@@ -15,8 +15,8 @@ from made_up import FILLERS, TELLING, write_rows
 from streamjury.bundle import contents
 from streamjury.bundle.folder import locate
 from streamjury.errors import SettingsError
-from streamjury_training.metrics import wilson
-from streamjury_training.precision import NO_FLOOR_WILL_DO, lowest_floor
+from streamjury_training.evaluation.metrics import wilson
+from streamjury_training.evaluation.precision import NO_FLOOR_WILL_DO, lowest_floor
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 

@@ -6,7 +6,7 @@ from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 
 from streamjury.text.keys import keys_of
 from streamjury.text.tokeniser import Tokeniser
-from streamjury_training.metrics import calibration_error, score_votes
+from streamjury_training.evaluation.metrics import calibration_error, score_votes
 from streamjury_training.splits import folds, folds_in_order
 
 tokenise = Tokeniser(keys_of([]))

@@ -6,9 +6,10 @@ import pytest
 from made_up import tweets
 from streamjury.bundle.contents import save
 from streamjury.model import Model, load
-from streamjury_training import checkpoints, stages, trials
-from streamjury_training.cache import VectorStore
-from streamjury_training.examples import Examples
+from streamjury_training.cache import checkpoints
+from streamjury_training.cache.slots import VectorStore
+from streamjury_training.data.examples import Examples
+from streamjury_training.ensemble import stages, tryouts
 from streamjury_training.members import ngram
 from streamjury_training.members.bayes import BayesFitter
 from streamjury_training.neural import pretrained
@@ -58,7 +59,7 @@ def test_hundreds_of_labels(fit):
 
 
 def test_a_large_corpus_is_fitted_once_and_in_parts(fit, monkeypatch):
-    monkeypatch.setattr(trials, "MOST_CROSS_VALIDATED", 200)
+    monkeypatch.setattr(tryouts, "MOST_CROSS_VALIDATED", 200)
     monkeypatch.setattr(stages, "_SAMPLED", 100)
     monkeypatch.setattr(ngram, "_TERMS_AT_ONCE", 1000)
     fitted, whole = [], ngram.NgramFitter.fit

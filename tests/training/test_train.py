@@ -13,8 +13,8 @@ from commands import run
 from made_up import tweets, write_rows
 from small_lexicons import write_lexicons
 from streamjury.errors import DataError, ModelError, SettingsError
-from streamjury_training.evaluation import try_model
-from streamjury_training.examples import Examples
+from streamjury_training.data.examples import Examples
+from streamjury_training.evaluation.trial import try_model
 from streamjury_training.neural import pretrained
 
 pytestmark = pytest.mark.usefixtures("own_cache")

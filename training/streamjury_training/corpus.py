@@ -10,7 +10,7 @@ from streamjury.errors import DataError
 from streamjury.kernels import Array
 from streamjury.text.tokens import Tokens
 from streamjury_training.recipe import Recipe
-from streamjury_training.vocabulary import Vocabulary, build_vocabulary
+from streamjury_training.words.vocabulary import Vocabulary, build_vocabulary
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,10 @@ class Corpus:
 
     def weights(self, rows: Array) -> Array:
         return self.recipe.member_weights(self.targets[rows])
+
+    def labelled(self, rows: Array) -> tuple[Array, Array, int]:
+        """What a classifier is given beside the features: targets, weights, and how many labels."""
+        return self.targets[rows], self.weights(rows), len(self.labels)
 
 
 def build_corpus(

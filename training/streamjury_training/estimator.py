@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from numbers import Number
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -15,19 +15,18 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
 from streamjury.bundle import contents
-from streamjury.errors import DataError, SettingsError
+from streamjury.errors import DataError
 from streamjury.intake import open_reader
 from streamjury.intake.mapping import named_language
 from streamjury.intake.readings import Kind
 from streamjury.kernels import Array
 from streamjury.model import Model
 from streamjury_training import trainer
-from streamjury_training.examples import Examples
-from streamjury_training.labelled_rows import seen_as, texts_in
-from streamjury_training.members import named_members
-from streamjury_training.precision import NO_FLOOR_WILL_DO, check_target
+from streamjury_training.data.examples import Examples
+from streamjury_training.data.rows import seen_as, texts_in
+from streamjury_training.evaluation.precision import NO_FLOOR_WILL_DO
 from streamjury_training.progress import console
-from streamjury_training.recipe import Preset, Recipe
+from streamjury_training.recipe import Preset, Recipe, named_members
 
 
 class JuryClassifier(ClassifierMixin, BaseEstimator):
@@ -94,10 +93,6 @@ class JuryClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
     def _recipe(self) -> Recipe:
-        check_target(self.target_precision)
-        for name, choices in (("kind", Kind), ("preset", Preset)):
-            if (given := getattr(self, name)) not in get_args(choices):
-                raise SettingsError(f"{name} is {given!r}; choose from {get_args(choices)}")
         return Recipe(
             self.kind,
             self.preset,

@@ -1,4 +1,4 @@
-"""Training a live model's successor with corrections, and judging whether it is better."""
+"""A live model's successor: its recipe, its rows with the corrections, and whether it is better."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,25 +8,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from streamjury.bundle.contents import Contents
 from streamjury.errors import DataError
 from streamjury.intake import open_reader
 from streamjury.intake.corrections import Correction
 from streamjury.intake.readings import Content
-from streamjury.kernels import Array
 from streamjury.model import Model
 from streamjury.wording import counted
-from streamjury_training.checks import check_test, fingerprints
-from streamjury_training.comparison import compare
-from streamjury_training.examples import Examples
+from streamjury_training.data.checks import check_test, fingerprints
+from streamjury_training.data.examples import Examples
+from streamjury_training.evaluation.comparison import compare
 from streamjury_training.progress import say
-from streamjury_training.recipe import Recipe
-from streamjury_training.trainer import train
+from streamjury_training.recipe import Recipe, named_members
 
 HELD_BACK = 5  # one correction in so many
 
 
-class Parts(NamedTuple):
+class Division(NamedTuple):
     """Neither model trains on a text of `holdout` or of `held_back`."""
 
     training: Examples
@@ -41,8 +38,8 @@ def recipe_of(
     return Recipe(
         live.kind,
         training["preset"],
-        members=tuple(members.replace(",", " ").split() if members else live.jury.members),
-        combiner=live.jury.first.combiner.parts.settings["name"],
+        members=named_members(members) or tuple(live.jury.members),
+        combiner=live.jury.first.combiner.division.settings["name"],
         lang=live.lang,
         balance=training["balanced"],
         lexicons=lexicons,
@@ -54,7 +51,7 @@ def recipe_of(
 
 def divide(
     live: Model, data: Examples, holdout: Examples, corrections: Sequence[Correction]
-) -> Parts:
+) -> Division:
     """A correction takes the place of any row with its text.
 
     The text alone decides which are held back, so the next retraining holds back the same ones.
@@ -68,35 +65,31 @@ def divide(
         raise DataError("every held-out text is in the training data; give --holdout other rows")
     if seen.any():
         say(f"Left out {counted(int(seen.sum()), 'held-out row')} whose text was trained on")
-    holdout = _where(holdout, ~seen)
+    holdout = holdout.where(~seen)
 
     corrected = _usable(live, labels, corrections)
     prints = fingerprints(corrected.texts)
     new = ~np.isin(prints, fingerprints(holdout.texts))
     held = new & (prints % HELD_BACK == 0) & ~np.isin(prints, trained_on)
-    learned = _where(corrected, new & ~held)
+    learned = corrected.where(new & ~held)
     if not learned.texts:
         raise DataError(
             f"none of the {counted(len(corrections), 'correction')} can be trained on; each needs "
             f"a text that is not held out, and one of the labels {labels}"
         )
     say(f"Training with {counted(len(learned.texts), 'correction')}; {held.sum():,} are held back")
-    kept = _where(data, ~np.isin(in_data, prints))
-    return Parts(_joined(kept, learned), holdout, _where(corrected, held))
+    kept = data.where(~np.isin(in_data, prints))
+    return Division(kept.followed_by(learned), holdout, corrected.where(held))
 
 
-def train_successor(name: str, recipe: Recipe, parts: Parts) -> Contents:
-    return train(name, recipe, parts.training).contents
-
-
-def is_better(live: Model, new: Model, parts: Parts) -> bool:
+def is_better(live: Model, new: Model, division: Division) -> bool:
     """Better on all that is held out, and no worse on the holdout alone.
 
     Corrections lean to the live model's errors, and may be wrong, so they cannot decide alone.
     """
-    overall = compare(live, new, _joined(parts.holdout, parts.held_back))
+    overall = compare(live, new, division.holdout.followed_by(division.held_back))
     say(f"On the holdout and the held-back corrections: {overall}")
-    gain = compare(live, new, parts.holdout).only_right
+    gain = compare(live, new, division.holdout).only_right
     say(f"On the holdout alone, {new.id} has {gain[1] - gain[0]:+,} rows right")
     return overall.better == new.id and gain[1] >= gain[0]
 
@@ -120,11 +113,3 @@ def _usable(live: Model, labels: list[str], corrections: Sequence[Correction]) -
     for reason, count in left_out.items():
         say(f"Left out {counted(count, 'correction')} {reason}")
     return Examples([text for text, _ in last.values()], [label for _, label in last.values()])
-
-
-def _where(examples: Examples, mask: Array) -> Examples:
-    return examples.select(np.flatnonzero(mask).tolist())
-
-
-def _joined(first: Examples, second: Examples) -> Examples:
-    return Examples(first.texts + second.texts, first.labels + second.labels)

@@ -9,8 +9,7 @@ from streamjury.errors import DataError
 from streamjury.kernels import Array
 from streamjury.text.tokens import Tokens
 from streamjury_training.corpus import Corpus
-from streamjury_training.examples import Examples
-from streamjury_training.repeats import group_of_each
+from streamjury_training.data.examples import Examples
 
 FOLDS = 5
 _LEAST_OF_A_FAIR_SHARE = 0.5
@@ -39,9 +38,22 @@ def folds_in_order(tokens: Tokens, targets: Array, count: int, seed: int) -> Arr
     return stretches[group_of]
 
 
+def without_repeats(tokens: Tokens, targets: Array) -> Array:
+    """The first row of each text and label. To be right about a copy is no more evidence."""
+    pairs = _group_of_each(tokens) * (targets.max() + 1) + targets
+    return np.sort(np.unique(pairs, return_index=True)[1])
+
+
+def _group_of_each(tokens: Tokens) -> Array:
+    """Texts with the same tokens, such as retweets, are a group. Groups are numbered in order."""
+    groups: dict[bytes, int] = {}
+    texts = np.split(tokens.keys, tokens.bounds[1:-1])
+    return np.array([groups.setdefault(keys.tobytes(), len(groups)) for keys in texts])
+
+
 def _groups(tokens: Tokens, targets: Array) -> tuple[Array, Array]:
-    """Each row's group of texts with the same tokens, such as retweets, and each group's label."""
-    group_of = group_of_each(tokens)
+    """Each row's group, and each group's label."""
+    group_of = _group_of_each(tokens)
     if group_of.max() == 0:
         raise DataError("all the rows have the same text; training needs texts that differ")
     return group_of, targets[np.unique(group_of, return_index=True)[1]]

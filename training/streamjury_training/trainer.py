@@ -9,20 +9,20 @@ from streamjury.bundle.contents import Contents
 from streamjury.ensemble.jury import Jury
 from streamjury.kernels import Array
 from streamjury.text.keys import keys_of
-from streamjury_training.checks import fingerprints
 from streamjury_training.corpus import Corpus, build_corpus
+from streamjury_training.data.checks import fingerprints
+from streamjury_training.data.examples import Examples
 from streamjury_training.ensemble.cascade import FIRST
 from streamjury_training.ensemble.combiners import tie_break
 from streamjury_training.ensemble.doubt import fit_confidence, fit_doubt, raise_confidence
+from streamjury_training.ensemble.drift import fit_usual
 from streamjury_training.ensemble.heldout import Heldout
-from streamjury_training.examples import Examples
+from streamjury_training.ensemble.stages import first_stage, second_stage
+from streamjury_training.ensemble.tryouts import Tryouts
 from streamjury_training.presets import plan_for
 from streamjury_training.progress import say
 from streamjury_training.recipe import Recipe
 from streamjury_training.splits import as_holdout
-from streamjury_training.stages import first_stage, second_stage
-from streamjury_training.trials import Trials
-from streamjury_training.usual import fit_usual
 
 
 class Trained(NamedTuple):
@@ -47,10 +47,10 @@ def train(
     tie_break(plan.combiner, corpus.labels)
     say(f"{corpus.tokens.size:,} rows in the language {corpus.lang}")
     given = as_holdout(corpus, validation) if validation else None
-    trials = Trials(corpus, given)
+    tryouts = Tryouts(corpus, given)
 
-    first, alone = first_stage(trials, plan, given)
-    cascade, together = second_stage(trials, plan, first, alone)
+    first, alone = first_stage(tryouts, plan, given)
+    cascade, together = second_stage(tryouts, plan, first, alone)
     jury, final = Jury(first, cascade), together if cascade and together else alone
     reports = {FIRST: alone.report()} | ({"cascade": together.report()} if together else {})
 
@@ -81,5 +81,5 @@ def train(
             "usual": fit_usual(corpus, final.probabilities),
         },
     )
-    trials.checkpoints.clear()
+    tryouts.checkpoints.clear()
     return Trained(contents, corpus, final.on.rows, final.heldout, final.probabilities)

@@ -17,8 +17,8 @@ from streamjury.cli import app
 from streamjury.intake.corrections import Correction, read_correction
 from streamjury.settings import load_settings
 from streamjury.stream.chores.sheets import corrections_on
-from streamjury_training.checks import fingerprints
-from streamjury_training.examples import Examples
+from streamjury_training.data.checks import fingerprints
+from streamjury_training.data.examples import Examples
 from streamjury_training.retraining import divide
 
 SCHEMA = validator("correction")

@@ -13,7 +13,7 @@ from streamjury.members.member import Parts
 from streamjury_training.ensemble.calibration import fit_temperature
 from streamjury_training.ensemble.heldout import Heldout
 from streamjury_training.ensemble.stacking import fit_meta_model
-from streamjury_training.metrics import calibration_error, log_loss
+from streamjury_training.evaluation.metrics import calibration_error, log_loss
 
 SCALE = {"N+": -2, "N": -1, "NEU": 0, "P": 1, "P+": 2, "NONE": None}
 _TIES = {"vote-neu": "NEU", "vote-none": "NONE"}

@@ -10,8 +10,8 @@ from streamjury.kernels import Array
 from streamjury.text.tokens import Tokens
 from streamjury_training.corpus import Corpus
 from streamjury_training.ensemble.heldout import Heldout
-from streamjury_training.precision import lowest_floor
-from streamjury_training.repeats import without_repeats
+from streamjury_training.evaluation.precision import lowest_floor
+from streamjury_training.splits import without_repeats
 
 _UNFAMILIAR_SHARE = 0.005
 _HIGHEST_FLOOR = 0.5

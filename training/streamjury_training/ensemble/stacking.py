@@ -7,8 +7,8 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 from streamjury_training.ensemble.heldout import Heldout
-from streamjury_training.linear import Linear, fit_logistic
-from streamjury_training.metrics import log_loss
+from streamjury_training.evaluation.metrics import log_loss
+from streamjury_training.linear.classifiers import Linear, fit_logistic
 
 _ROWS_PER_WEIGHT = 20
 

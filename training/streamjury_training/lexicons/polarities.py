@@ -4,10 +4,10 @@ import numpy as np
 
 from streamjury.kernels import Array
 from streamjury_training.corpus import Corpus
-from streamjury_training.lemmas import lemmas
 from streamjury_training.lexicons import catalogue, word_lists, wordnet
 from streamjury_training.lexicons.catalogue import Shelf
 from streamjury_training.lexicons.word_lists import Polarities
+from streamjury_training.words.lemmas import lemmas
 
 
 def word_polarities(corpus: Corpus) -> Array:

@@ -11,7 +11,7 @@ from streamjury.text.idioms import EMOJI
 from streamjury_training.lexicons import catalogue
 from streamjury_training.lexicons.catalogue import Lexicon, Shelf
 from streamjury_training.lexicons.files import cells, read_elements, read_entries
-from streamjury_training.spelling import plain
+from streamjury_training.words.spelling import plain
 
 Polarities: TypeAlias = dict[str, float]  # from -1 to 1
 

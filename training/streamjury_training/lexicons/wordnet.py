@@ -8,7 +8,7 @@ from streamjury_training.lexicons import catalogue
 from streamjury_training.lexicons.catalogue import Shelf
 from streamjury_training.lexicons.files import cells, read_elements, read_entries
 from streamjury_training.lexicons.word_lists import SIGNS, polarity
-from streamjury_training.spelling import plain
+from streamjury_training.words.spelling import plain
 
 # A synset is written as its offset and part of speech: 01123148-a.
 Senses: TypeAlias = dict[str, dict[str, float]]  # for each lemma, each synset's share

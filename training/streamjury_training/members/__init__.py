@@ -23,11 +23,6 @@ _registry = Registry[Fitter]("streamjury.fitters", FITTERS, Fitter)
 fitter_class = _registry.load
 
 
-def named_members(names: str | Iterable[str] | None) -> tuple[str, ...] | None:
-    """From a list, or from a text such as "ngram, centroid"."""
-    return tuple(names.replace(",", " ").split() if isinstance(names, str) else names or ()) or None
-
-
 def check_members(names: Iterable[str]) -> None:
     for name in names:
         if name not in FITTERS and name not in (known := _registry.names()):

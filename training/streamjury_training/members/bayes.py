@@ -6,9 +6,13 @@ from sklearn.preprocessing import normalize
 from streamjury.kernels import Array
 from streamjury.members.centroid import Centroid
 from streamjury.members.member import Parts
-from streamjury.text.features import term_weights
 from streamjury_training.corpus import Corpus
-from streamjury_training.matrices import as_matrix, inverse_frequency, texts_with
+from streamjury_training.linear.matrices import (
+    as_matrix,
+    inverse_frequency,
+    texts_with,
+    word_matrix,
+)
 from streamjury_training.members.fitter import Fitter
 
 _SMOOTHING = 0.2
@@ -17,18 +21,14 @@ _SMOOTHING = 0.2
 class BayesFitter(Fitter):
     def __init__(self, corpus: Corpus) -> None:
         super().__init__(corpus)
-        tokens = corpus.tokens
-        weights = term_weights(tokens.keys, tokens.bounds)
-        self._terms = as_matrix(tokens.rows, weights, tokens.bounds, len(corpus.vocabulary))
+        self._terms = word_matrix(corpus.tokens, len(corpus.vocabulary))
 
     def fit(self, rows: Array) -> Centroid:
-        corpus, labels = self.corpus, len(self.corpus.labels)
+        targets, weights, labels = self.corpus.labelled(rows)
         terms = self._terms[rows]
         counts = texts_with(terms)
         idf = inverse_frequency(counts, len(rows)) * (counts > 0)
-        shares = as_matrix(
-            corpus.targets[rows], corpus.weights(rows), np.arange(len(rows) + 1), labels
-        )
+        shares = as_matrix(targets, weights, np.arange(len(rows) + 1), labels)
         within = (normalize(terms * idf).T @ shares).toarray()
         elsewhere = within.sum(1, keepdims=True) - within + _SMOOTHING
         scores = -np.log(elsewhere / (elsewhere[counts > 0].sum(0) + _SMOOTHING))

@@ -5,17 +5,16 @@ import numpy as np
 from streamjury.kernels import Array
 from streamjury.members.centroid import Centroid, weighted_means
 from streamjury.members.member import Parts
-from streamjury.text.features import term_weights
 from streamjury.text.idioms import CONTRACTIONS, NEGATORS
 from streamjury_training.corpus import Corpus
-from streamjury_training.linear import fit_logistic
-from streamjury_training.matrices import as_matrix, inverse_frequency, texts_with
+from streamjury_training.linear.classifiers import fit_logistic
+from streamjury_training.linear.matrices import inverse_frequency, texts_with, word_matrix
 from streamjury_training.members.fitter import Fitter, NotAtHand
 from streamjury_training.neural.embeddings import embeddings, pieces_of, spelled_words, whitened
 from streamjury_training.neural.pretrained import find_encoder
 from streamjury_training.progress import say
-from streamjury_training.stop_words import stop_words
-from streamjury_training.word_vectors import word_vectors
+from streamjury_training.words.stop_words import stop_words
+from streamjury_training.words.vectors import word_vectors
 
 _COST = 0.02
 
@@ -29,10 +28,7 @@ class CentroidFitter(Fitter):
         self._means = weighted_means(self._table, corpus.tokens)
 
     def fit(self, rows: Array) -> Centroid:
-        corpus = self.corpus
-        linear = fit_logistic(
-            self._means[rows], corpus.targets[rows], corpus.weights(rows), len(corpus.labels), _COST
-        )
+        linear = fit_logistic(self._means[rows], *self.corpus.labelled(rows), _COST)
         words = np.column_stack([self._table[:, :-1] @ linear.weights, self._table[:, -1]])
         return Centroid(Parts({"words": words.astype(np.float16), "bias": linear.bias}))
 
@@ -60,6 +56,5 @@ def _pretrained(corpus: Corpus) -> tuple[Array, Array] | None:
     is_word = np.array([word.isalpha() for word in corpus.vocabulary.words])
     vectors[is_word] = whitened(vectors[is_word])
     tokens = corpus.tokens.followed_by(corpus.unlabelled)
-    weights = term_weights(tokens.keys, tokens.bounds)
-    counts = texts_with(as_matrix(tokens.rows, weights, tokens.bounds, len(vectors)))
+    counts = texts_with(word_matrix(tokens, len(vectors)))
     return vectors, is_word * inverse_frequency(counts, tokens.size)

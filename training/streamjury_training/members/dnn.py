@@ -16,7 +16,7 @@ from streamjury.members.network import Dnn
 from streamjury.members.onnx_runtime import GRAPH
 from streamjury.members.terms import Terms
 from streamjury.text.tokens import Tokens
-from streamjury_training.matrices import as_matrix
+from streamjury_training.linear.matrices import as_matrix
 from streamjury_training.neural.graphs import write_graph
 from streamjury_training.neural.learning import Course, Feed
 from streamjury_training.neural.network import Draft, NetworkFitter

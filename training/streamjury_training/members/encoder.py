@@ -9,9 +9,9 @@ from streamjury.kernels import Array
 from streamjury.members.encoder import PIECES, Encoder, Pieces
 from streamjury.members.member import Parts
 from streamjury.members.onnx_runtime import GRAPH
-from streamjury_training.cache import Slot
+from streamjury_training.cache.slots import Slot
 from streamjury_training.corpus import Corpus
-from streamjury_training.linear import Linear, fit_logistic
+from streamjury_training.linear.classifiers import Linear, fit_logistic
 from streamjury_training.members.fitter import Fitter
 from streamjury_training.neural.bert import Bert
 from streamjury_training.neural.bert_graph import bert_graph
@@ -69,9 +69,8 @@ class EncoderFitter(Fitter):
         """A head that already fits keeps the first steps from wrecking the encoder."""
         corpus, settings = self.corpus, self._settings
         rows = np.random.default_rng(0).permutation(rows)[: settings.head_rows]
-        labelled = corpus.targets[rows], corpus.weights(rows), len(corpus.labels)
         vectors = encoded_texts(self._texts(rows), self._pretrained)
-        return fit_logistic(vectors, *labelled, settings.head_cost)
+        return fit_logistic(vectors, *corpus.labelled(rows), settings.head_cost)
 
     def _fine_tune(self, bert: Bert, start: Linear, rows: Array) -> Linear:
         corpus, pretrained, seed = self.corpus, self._pretrained, self.corpus.recipe.seed

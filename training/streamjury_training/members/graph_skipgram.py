@@ -11,13 +11,13 @@ from streamjury.members.graph_skipgram import GraphSkipgram, pair_terms
 from streamjury.members.member import Parts
 from streamjury.text.keys import MISSING, keys_of
 from streamjury_training.corpus import Corpus
-from streamjury_training.emoticons import emoticon_levels
-from streamjury_training.lemmas import lemmas
-from streamjury_training.linear import fit_svm
-from streamjury_training.matrices import as_matrix
+from streamjury_training.lexicons.learned import graph_scores, skipgram_scores
+from streamjury_training.linear.classifiers import fit_svm
+from streamjury_training.linear.matrices import as_matrix, texts_with
 from streamjury_training.members.fitter import Fitter
 from streamjury_training.splits import folds
-from streamjury_training.term_scores import graph_scores, skipgram_scores
+from streamjury_training.words.emoticons import emoticon_levels
+from streamjury_training.words.lemmas import lemmas
 
 _FOLDS = 5
 _COST = 0.1
@@ -68,7 +68,7 @@ class GraphSkipgramFitter(Fitter):
         mean, spread = features.mean(0), features.std(0)
         spread[spread < 1e-6] = np.inf
         scaled = (features - mean) / spread
-        svm = fit_svm(scaled, corpus.targets[rows], corpus.weights(rows), labels, _COST)
+        svm = fit_svm(scaled, *corpus.labelled(rows), _COST)
         weights = svm.weights / spread[:, None]
         return self._compile(rows, weights, svm.bias - mean @ weights)
 
@@ -120,7 +120,7 @@ def _terms(
 def _learn(terms: Terms, rows: Array, score: Callable[[sparse.csr_array], Array]) -> Array:
     """The scores of the words, and of as many of the most telling pairs as there is room for."""
     matrix = terms.matrix[rows]
-    counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    counts = texts_with(matrix)
     counted = np.flatnonzero((counts > 1) | (np.arange(len(counts)) < terms.singles))
     found = score(matrix[:, counted])
     scores = np.zeros((len(counts), found.shape[1]))

@@ -11,9 +11,9 @@ from streamjury.members.ngram import Ngram, spell
 from streamjury.text.features import gram_keys, pair_keys, term_weights, word_weights
 from streamjury.text.keys import MISSING, build_index, find_all, pack
 from streamjury_training.corpus import Corpus
-from streamjury_training.matrices import as_matrix, inverse_frequency, texts_with
+from streamjury_training.linear.matrices import as_matrix, inverse_frequency, texts_with
+from streamjury_training.linear.sparse_svm import fit_sparse_svm
 from streamjury_training.members.fitter import Fitter
-from streamjury_training.svm import fit_sparse_svm
 
 MOST_FEATURES = 250_000
 _TERMS_AT_ONCE = 2_500_000  # with their character n-grams, about 250 MB

@@ -9,7 +9,7 @@ from streamjury.members.member import Parts
 from streamjury.members.static import Static
 from streamjury_training.corpus import Corpus
 from streamjury_training.lexicons import word_polarities
-from streamjury_training.linear import fit_logistic
+from streamjury_training.linear.classifiers import fit_logistic
 from streamjury_training.members.fitter import Fitter
 from streamjury_training.neural.distil import PIECES_OF_A_TWEET, encoded_texts, word_views
 from streamjury_training.neural.embeddings import whitened
@@ -48,9 +48,7 @@ class StaticFitter(Fitter):
             labelled, pupils = self._encoded
             # On few rows, the usual cost would leave the teacher with next to no opinion.
             cost = max(_TEACHER_COST, 5 / len(rows))
-            teacher = fit_logistic(
-                labelled[rows], corpus.targets[rows], corpus.weights(rows), labels, cost
-            )
+            teacher = fit_logistic(labelled[rows], *corpus.labelled(rows), cost)
             wanted[len(labelled) :] = softmax(teacher(pupils), axis=1)
             rows = np.concatenate([rows, np.arange(len(labelled), len(wanted))])
         network = PoolingNetwork(self._vectors, labels, corpus.recipe.seed)

@@ -9,7 +9,7 @@ import onnx
 from onnxruntime.quantization import quantize_dynamic
 
 from streamjury.kernels import Array
-from streamjury_training.linear import Linear
+from streamjury_training.linear.classifiers import Linear
 from streamjury_training.neural.bert import Bert
 from streamjury_training.neural.graphs import parse_graph
 

@@ -9,9 +9,9 @@ from sklearn.linear_model import Ridge
 from streamjury.kernels import Array
 from streamjury.members.onnx_runtime import open_graph
 from streamjury.text.keys import MISSING, build_index, find_all, keys_of
-from streamjury_training.cache import Slot, VectorStore
+from streamjury_training.cache.slots import Slot, VectorStore
 from streamjury_training.corpus import Corpus
-from streamjury_training.linear import Linear
+from streamjury_training.linear.classifiers import Linear
 from streamjury_training.neural.bert import Bert, embed
 from streamjury_training.neural.bert_graph import bert_graph
 from streamjury_training.neural.embeddings import embeddings, pieces_of, spelled_words

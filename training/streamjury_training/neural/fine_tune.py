@@ -8,9 +8,9 @@ import numpy as np
 import tensorflow as tf
 
 from streamjury.kernels import Array
-from streamjury_training.cache import Slot
-from streamjury_training.neural.batches import shuffled_batches
+from streamjury_training.cache.slots import Slot
 from streamjury_training.neural.bert import Bert, padded
+from streamjury_training.neural.schedule import rates, shuffled_batches
 from streamjury_training.progress import steps
 
 BATCH = 32
@@ -32,11 +32,7 @@ def fine_tune(
     lengths = np.array([len(text) for text in texts])
     epochs = range(_epochs(len(texts)))
     batches = [batch for _ in epochs for batch in shuffled_batches(lengths, BATCH, random)]
-    warm_up = 1 + int(_WARM_UP * len(batches))
-    rate = keras.optimizers.schedules.CosineDecay(
-        0.0, len(batches) - warm_up, warmup_target=RATE, warmup_steps=warm_up
-    )
-    optimiser = keras.optimizers.Adam(rate, global_clipnorm=1.0)
+    optimiser = keras.optimizers.Adam(rates(RATE, len(batches), _WARM_UP), global_clipnorm=1.0)
     tuned = bert.trainable_variables + head.trainable_variables
     optimiser.build(tuned)
     loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)

@@ -9,11 +9,11 @@ from streamjury.text.features import term_weights
 from streamjury.text.keys import MISSING
 from streamjury.text.tokens import NUMBER, PUNCTUATION, STYLE
 from streamjury_training.corpus import Corpus
-from streamjury_training.lemmas import lemmas
-from streamjury_training.matrices import inverse_frequency
+from streamjury_training.linear.matrices import inverse_frequency
 from streamjury_training.recipe import Vectors
-from streamjury_training.stop_words import stop_words
-from streamjury_training.word_vectors import word_vectors
+from streamjury_training.words.lemmas import lemmas
+from streamjury_training.words.stop_words import stop_words
+from streamjury_training.words.vectors import word_vectors
 
 _FEWEST_TEXTS = 2
 

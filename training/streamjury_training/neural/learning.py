@@ -9,7 +9,7 @@ import tensorflow as tf
 
 from streamjury.kernels import Array
 from streamjury_training.corpus import Corpus
-from streamjury_training.neural.batches import shuffled_batches
+from streamjury_training.neural.schedule import rates, shuffled_batches
 from streamjury_training.progress import say, steps
 from streamjury_training.splits import folds
 
@@ -87,11 +87,7 @@ def _set_aside(corpus: Corpus, rows: Array) -> tuple[Array, Array]:
 
 def _compile(network: keras.Model, rate: float, total_steps: int) -> tuple[Any, Any]:
     """One function that learns from a batch, and one that only sums its loss."""
-    warm_up = 1 + int(_WARM_UP * total_steps)
-    schedule = keras.optimizers.schedules.CosineDecay(
-        0.0, total_steps - warm_up, warmup_target=rate, warmup_steps=warm_up
-    )
-    optimiser = keras.optimizers.Adam(schedule)
+    optimiser = keras.optimizers.Adam(rates(rate, total_steps, _WARM_UP))
     optimiser.build(network.trainable_variables)
     loss = keras.losses.CategoricalCrossentropy(True, _SMOOTHING, reduction="sum")
 

@@ -7,6 +7,8 @@ from typing import Any
 import orjson
 from huggingface_hub import snapshot_download
 from huggingface_hub.utils import disable_progress_bars
+from safetensors import safe_open
+from tokenizers import Tokenizer
 
 from streamjury.errors import DataError
 from streamjury.members.encoder import PIECES
@@ -55,7 +57,12 @@ def open_encoder(name: str) -> Pretrained:
     folder = Path(name) if Path(name).is_dir() else _download(name)
     if missing := [file for file in _FILES if not (folder / file).is_file()]:
         raise NotAtHand(f"the encoder {name} lacks {', '.join(missing)}; name another by --encoder")
-    config = orjson.loads((folder / "config.json").read_bytes())
+    try:
+        config = dict(orjson.loads((folder / "config.json").read_bytes()))
+        Tokenizer.from_file(str(folder / PIECES))
+        safe_open(folder / WEIGHTS, "numpy")
+    except Exception as error:  # tokenizers raises nothing narrower
+        raise NotAtHand(f"the encoder {name} is damaged ({error}); download it again") from error
     if config.get("model_type") not in ("bert", "roberta", "xlm-roberta"):
         raise NotAtHand(
             f"the encoder {name} is of type {config.get('model_type')}; "

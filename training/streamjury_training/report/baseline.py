@@ -8,8 +8,8 @@ from sklearn.svm import LinearSVC
 
 from streamjury.kernels import Array
 from streamjury_training.corpus import Corpus
-from streamjury_training.examples import Examples
-from streamjury_training.metrics import score_votes
+from streamjury_training.data.examples import Examples
+from streamjury_training.evaluation.metrics import score_votes
 from streamjury_training.progress import steps
 from streamjury_training.report.report import Baseline
 from streamjury_training.splits import FOLDS, folds_in_order
@@ -24,7 +24,7 @@ def across_folds(examples: Examples, corpus: Corpus, rows: Array) -> Baseline | 
 
 
 def on_other_rows(training: Examples, test: Examples) -> Baseline | None:
-    both = Examples(training.texts + test.texts, training.labels + test.labels)
+    both = training.followed_by(test)
     return _tried(both, np.arange(len(both.texts)) >= len(training.texts), [1])
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from streamjury.kernels import Array
-from streamjury_training.evaluation import Marks
-from streamjury_training.metrics import band_of, wilson
-from streamjury_training.precision import floors, lowest_floor
+from streamjury_training.evaluation.metrics import band_of, wilson
+from streamjury_training.evaluation.precision import floors, lowest_floor
+from streamjury_training.evaluation.trial import Marks
 
 _TARGETS = (0.7, 0.8, 0.9, 0.95, 0.99)
 _POINTS = 100

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from streamjury.kernels import Array
-from streamjury_training.evaluation import Trial
-from streamjury_training.metrics import label_counts, label_scores, tally, wilson
+from streamjury_training.evaluation.metrics import label_counts, label_scores, tally, wilson
+from streamjury_training.evaluation.trial import Trial
 
 _LABELS_IN_MATRIX, _MISTAKES, _SUSPECTS = 20, 10, 50
 

@@ -9,10 +9,10 @@ import numpy as np
 from streamjury.kernels import Array
 from streamjury.model import Model
 from streamjury.wording import counted
-from streamjury_training.checks import CheckedTest, check_test
-from streamjury_training.comparison import compare_trials
-from streamjury_training.evaluation import try_model
-from streamjury_training.examples import Examples
+from streamjury_training.data.checks import CheckedTest, check_test
+from streamjury_training.data.examples import Examples
+from streamjury_training.evaluation.comparison import compare_trials
+from streamjury_training.evaluation.trial import try_model
 from streamjury_training.progress import say
 from streamjury_training.report.report import Report
 

@@ -7,13 +7,13 @@ from streamjury.ensemble.jury import Hearing
 from streamjury.kernels import Array
 from streamjury.model import Model
 from streamjury.wording import counted
-from streamjury_training.checks import Checked
+from streamjury_training.data.checks import Checked
+from streamjury_training.data.examples import Examples
 from streamjury_training.ensemble.cascade import FIRST
-from streamjury_training.evaluation import Trial, mark, try_model
-from streamjury_training.examples import Examples
-from streamjury_training.repeats import without_repeats
+from streamjury_training.evaluation.trial import Trial, mark, try_model
 from streamjury_training.report.baseline import across_folds, on_other_rows
 from streamjury_training.report.report import Report
+from streamjury_training.splits import without_repeats
 from streamjury_training.trainer import Trained
 
 _FLATTERS = "They also helped to choose the members, so a test file may score a little lower."

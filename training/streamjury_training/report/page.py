@@ -7,7 +7,7 @@ import jinja2
 import numpy as np
 
 from streamjury.errors import SettingsError
-from streamjury_training.metrics import score_votes
+from streamjury_training.evaluation.metrics import score_votes
 from streamjury_training.progress import say
 from streamjury_training.report import confidence, labels, summary
 from streamjury_training.report.report import Report

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from streamjury.model import Model
-from streamjury_training.comparison import Comparison
-from streamjury_training.evaluation import Trial
-from streamjury_training.examples import Finding
+from streamjury_training.data.examples import Finding
+from streamjury_training.evaluation.comparison import Comparison
+from streamjury_training.evaluation.trial import Trial
 
 
 class Baseline(NamedTuple):

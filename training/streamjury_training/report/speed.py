@@ -6,7 +6,7 @@ from time import process_time
 import numpy as np
 
 from streamjury.model import Model
-from streamjury_training.evaluation import Trial
+from streamjury_training.evaluation.trial import Trial
 
 _TEXTS, _TEXTS_FOR_THE_CASCADE, _SECONDS = 2000, 32, 0.2
 

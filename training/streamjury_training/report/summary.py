@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from streamjury.wording import counted
-from streamjury_training.examples import quoted
-from streamjury_training.precision import NO_FLOOR_WILL_DO
+from streamjury_training.data.examples import quoted
+from streamjury_training.evaluation.precision import NO_FLOOR_WILL_DO
 from streamjury_training.report.confidence import group, highest_target
 from streamjury_training.report.labels import each_label
 from streamjury_training.report.report import Report

@@ -9,8 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from streamjury.wording import counted
-from streamjury_training.examples import Finding, listed
-from streamjury_training.metrics import SCORES
+from streamjury_training.data.examples import Finding, listed
+from streamjury_training.evaluation.metrics import SCORES
 from streamjury_training.progress import say
 from streamjury_training.report.report import Report
 from streamjury_training.report.summary import headline, remarks

@@ -7,7 +7,7 @@ import numpy as np
 from streamjury.kernels import Array
 from streamjury.model import Model
 from streamjury.text.tokens import EMOTICON
-from streamjury_training.evaluation import Trial
+from streamjury_training.evaluation.trial import Trial
 
 _ROWS_READ, _FEWEST_READ_OF_A_LABEL, _CHARACTERS_READ = 20_000, 50, 1500
 _TRIED, _SHOWN = 30, 8

@@ -71,7 +71,7 @@ def read(folder: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
 
 def check_replaceable(folder: Path) -> None:
     """A model may take the place of nothing, of an empty folder, or of another model."""
-    nearest = next(parent for parent in folder.resolve().parents if parent.exists())
+    nearest = next(filter(Path.exists, folder.resolve().parents), folder)
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         raise ModelError(
             f"{folder} cannot be written, as {nearest} is no folder that you may write to"

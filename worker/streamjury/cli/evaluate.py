@@ -25,8 +25,8 @@ def evaluate(
     from rich.console import Console
 
     from streamjury.model import load
-    from streamjury_training.comparison import check_comparable
     from streamjury_training.data import Columns, read_labelled
+    from streamjury_training.evaluation.comparison import check_comparable
     from streamjury_training.report import page, terminal
     from streamjury_training.report.of_test import reports_on
 

@@ -6,7 +6,8 @@ import typer
 from streamjury.cli.feedback_options import PipelineName, chosen_pipeline, in_sheets
 from streamjury.cli.kafka_options import Brokers, Config
 from streamjury.cli.models import Versions, announce
-from streamjury.cli.options import LabelColumn, Sheet, TextColumn, needing_the_train_extra
+from streamjury.cli.options import LabelColumn, Sheet, TextColumn
+from streamjury.errors import needing_extra
 from streamjury.wording import counted
 
 if TYPE_CHECKING:
@@ -53,8 +54,8 @@ def retrain(
     from streamjury.model import load
     from streamjury.versions.promotion import promote, succession
 
-    with needing_the_train_extra():
-        from streamjury_training import retraining
+    with needing_extra("train", "training"):
+        from streamjury_training import retraining, trainer
         from streamjury_training.data import Columns, read_labelled
 
     replacing, out = succession(folder, version)
@@ -62,10 +63,10 @@ def retrain(
     found = in_sheets(corrections) if corrections else _on_topic(config, brokers, name)
     columns = Columns(text_column, label_column, sheet)
     examples, test = (read_labelled(live.kind, paths, columns) for paths in (data, [holdout]))
-    parts = retraining.divide(live, examples, test, found)
+    division = retraining.divide(live, examples, test, found)
     recipe = retraining.recipe_of(live, members, lexicons, encoder)
-    save(retraining.train_successor(out.name, recipe, parts), out)
-    if not retraining.is_better(live, load(out), parts):
+    save(trainer.train(out.name, recipe, division.training).contents, out)
+    if not retraining.is_better(live, load(out), division):
         typer.echo(f"{replacing.version} stays live. The new version is kept in {out}.")
         raise typer.Exit(NOT_PROMOTED)
     announce(folder, promote(folder, out.name, replacing=replacing))

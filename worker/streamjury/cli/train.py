@@ -9,8 +9,8 @@ from streamjury.cli.options import (
     LabelledData,
     Sheet,
     TextColumn,
-    needing_the_train_extra,
 )
+from streamjury.errors import needing_extra
 
 
 def _file(help: str) -> Any:
@@ -75,20 +75,17 @@ def train(
     seed: Annotated[int, typer.Option(min=0, help="Same data and seed, same model.")] = 0,
 ) -> None:
     """Train a model on labelled data, write it to a folder, and say how far to trust it."""
-
     from streamjury.bundle.contents import save
     from streamjury.bundle.folder import check_replaceable
     from streamjury.intake.mapping import named_language
     from streamjury.model import load
 
-    with needing_the_train_extra():
+    with needing_extra("train", "training"):
         from streamjury_training import trainer
-        from streamjury_training.checks import check
         from streamjury_training.data import Columns, read_labelled, read_unlabelled
-        from streamjury_training.members import named_members
-        from streamjury_training.precision import check_target
+        from streamjury_training.data.checks import check
         from streamjury_training.progress import console, say
-        from streamjury_training.recipe import Recipe
+        from streamjury_training.recipe import Recipe, named_members
         from streamjury_training.report import page, terminal
         from streamjury_training.report.of_training import report_on
 
@@ -107,7 +104,6 @@ def train(
         seed=seed,
         target_precision=target_precision,
     )
-    check_target(target_precision)
     check_replaceable(out)
     # Beside the folder, and not in it: the report quotes the data, and a model gets shipped.
     report = None if no_report else report or Path(f"{out.resolve()}.report.html")

@@ -4,10 +4,10 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 
+from streamjury.errors import needing_extra
 from streamjury.intake.readings import Refusal, Unavailable
 from streamjury.labelling import Framing
 from streamjury.settings import Pipeline, Settings
-from streamjury.stream.extras import needing_the_registry_extra
 
 log = logging.getLogger(__name__)
 
@@ -16,7 +16,7 @@ def open_framing(settings: Settings, pipeline: Pipeline) -> Framing:
     """A registry that refuses us says so here. One that is down is asked again with each batch."""
     if not (settings.registry and pipeline.is_framed):
         return Framing()
-    with needing_the_registry_extra("registry.url"):
+    with needing_extra("registry", "registry.url"):
         from streamjury.stream.registry.client import RegistryError, Schemas
         from streamjury.stream.registry.values import ENCODERS, Decoder
 
@@ -40,7 +40,7 @@ def open_decoder(settings: Settings) -> Callable[[bytes], bytes]:
     """For showing any topic's values: a framed one becomes JSON, and others stay as they are."""
     if not settings.registry:
         return bytes
-    with needing_the_registry_extra("registry.url"):
+    with needing_extra("registry", "registry.url"):
         from streamjury.stream.registry.client import Schemas
         from streamjury.stream.registry.values import Decoder
 

@@ -17,7 +17,8 @@ _COLUMNS = ("version", "state", "model", "rows", "accuracy", "promoted")
 def describe(name: str | Path, model: Model) -> dict[str, Any]:
     """`accuracy` and `macro_f1` are from training, on rows that the members did not train on."""
     training, cascade = model.training, model.jury.cascade
-    *_, scores = training["held_out"].values()
+    # A cascade that was tried and not kept has scores too, but on fewer rows.
+    scores = training["held_out"]["cascade" if cascade else "first stage"]
     return {
         "model": model.id,
         "folder": str(locate(name)),

@@ -5,8 +5,8 @@ from functools import cache
 import simplemma
 import wordfreq
 
-from streamjury_training.lemmas import lemmas_of
-from streamjury_training.spelling import plain
+from streamjury_training.words.lemmas import lemmas_of
+from streamjury_training.words.spelling import plain
 
 _WORDS_TRIED = 300_000
 # These hold slang and names that no dictionary has. Further down come common misspellings.

@@ -10,7 +10,6 @@ from streamjury.members.lexicon.rules import DICTIONARY
 from streamjury.members.member import Parts
 from streamjury.text.idioms import LAUGH
 from streamjury_training.corpus import Corpus
-from streamjury_training.emoticons import LEVELS
 from streamjury_training.lexicons import catalogue, word_lists, wordnet
 from streamjury_training.lexicons.abbreviations import abbreviations
 from streamjury_training.lexicons.catalogue import Shelf
@@ -18,6 +17,7 @@ from streamjury_training.lexicons.graph import Graph, build_graph, propagate_pol
 from streamjury_training.members.fitter import NotAtHand
 from streamjury_training.members.lexicon.dictionary import spelling_dictionary
 from streamjury_training.progress import say
+from streamjury_training.words.emoticons import LEVELS
 
 LAUGH_SCORE = 0.75
 

@@ -8,11 +8,11 @@ from streamjury.members.member import Parts
 from streamjury.members.tables import sum_rows
 from streamjury.text.idioms import CONTRACTIONS, LAUGH, NEGATORS
 from streamjury_training.corpus import Corpus
-from streamjury_training.emoticons import emoticon_levels
 from streamjury_training.lexicons import word_polarities
 from streamjury_training.lexicons.catalogue import Shelf
-from streamjury_training.linear import fit_logistic
+from streamjury_training.linear.classifiers import fit_logistic
 from streamjury_training.members.fitter import NotAtHand
+from streamjury_training.words.emoticons import emoticon_levels
 
 _COST = 0.1
 _SIGNS = ([LAUGH], ["!", "!!"], NEGATORS + CONTRACTIONS)
@@ -32,8 +32,7 @@ def word_features(corpus: Corpus) -> Array:
 
 
 def fit_table(corpus: Corpus, features: Array, rows: Array) -> Parts:
-    tokens = corpus.tokens.select(rows)
-    labelled = corpus.targets[rows], corpus.weights(rows), len(corpus.labels)
+    tokens, labelled = corpus.tokens.select(rows), corpus.labelled(rows)
 
     sums = sum_rows(features, tokens.rows, (~tokens.negated).astype(np.float32), tokens.bounds)
     words = (features @ fit_logistic(sums, *labelled, _COST).weights).astype(np.float16)

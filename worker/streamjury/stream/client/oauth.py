@@ -10,11 +10,10 @@ from typing import Any
 from aiokafka.abc import AbstractTokenProvider
 from aiokafka.errors import AuthenticationFailedError
 
-from streamjury.errors import StreamjuryError
+from streamjury.errors import StreamjuryError, needing_extra
 from streamjury.observe.terminal import one_line
 from streamjury.settings import Sasl, read_secret, reveal
 from streamjury.stream.client.broker_errors import Denied, Unreachable, certificate_fault
-from streamjury.stream.extras import needing_the_registry_extra
 
 PATIENCE_SECONDS = 10
 SHARE_OF_LIFE_USED = 0.8
@@ -54,7 +53,7 @@ class Tokens(AbstractTokenProvider):
             return self._fetched
 
     def _fetch(self) -> tuple[str, float]:
-        with needing_the_registry_extra("sasl.token_url"):
+        with needing_extra("registry", "sasl.token_url"):
             import httpx2
             from authlib.integrations.httpx_client import OAuth2Client, OAuthError
 

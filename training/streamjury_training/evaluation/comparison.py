@@ -7,9 +7,9 @@ import numpy as np
 from streamjury.errors import ModelError
 from streamjury.kernels import Array
 from streamjury.model import Model
-from streamjury_training.evaluation import Trial, try_model
-from streamjury_training.examples import Examples
-from streamjury_training.metrics import bootstrap, named, scores_of, tally
+from streamjury_training.data.examples import Examples
+from streamjury_training.evaluation.metrics import bootstrap, named, scores_of, tally
+from streamjury_training.evaluation.trial import Trial, try_model
 
 LEVEL = 0.05
 

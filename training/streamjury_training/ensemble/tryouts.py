@@ -8,7 +8,7 @@ import numpy as np
 from streamjury.kernels import Array
 from streamjury.members import member_class
 from streamjury.members.member import Member
-from streamjury_training.checkpoints import Checkpoints
+from streamjury_training.cache.checkpoints import Checkpoints
 from streamjury_training.corpus import Corpus
 from streamjury_training.ensemble.heldout import Heldout
 from streamjury_training.members import fitter_class
@@ -19,7 +19,7 @@ from streamjury_training.splits import FOLDS, Holdout, folds_in_order, hold_out
 MOST_CROSS_VALIDATED = 50_000
 
 
-class Trials:
+class Tryouts:
     """A member that is quick to fit is cross-validated, and then fitted on all rows.
 
     Any other, and every member of a large corpus, is fitted once, and judged on a holdout.

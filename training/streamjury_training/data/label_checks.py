@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from streamjury.errors import DataError
 from streamjury.wording import counted
-from streamjury_training.examples import SHOWN, Examples, Finding, listed, quoted
+from streamjury_training.data.examples import SHOWN, Examples, Finding, listed, quoted
 
 _FEWEST_ROWS = 5
 _MOST_LONE_LABELS, _MOST_LONE_SHARE = 50, 0.8

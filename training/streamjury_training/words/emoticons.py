@@ -3,7 +3,7 @@
 import numpy as np
 
 from streamjury.kernels import Array
-from streamjury_training.vocabulary import Vocabulary
+from streamjury_training.words.vocabulary import Vocabulary
 
 # The paper has four levels but gives no scores. With these, an emoticon alone is P+, P, N or N+.
 LEVELS = {

@@ -11,10 +11,8 @@ from streamjury.intake.readings import Content, Kind, RawMessage, Refusal
 from streamjury.intake.tables import Columns
 from streamjury.intake.tables.messages import tweets_in
 from streamjury.wording import counted
-from streamjury_training.examples import SHOWN, Examples, Finding, place
-from streamjury_training.labelled_rows import Row, in_folders, in_table, seen_as
-
-__all__ = ["Columns", "Examples", "read_labelled", "read_unlabelled"]
+from streamjury_training.data.examples import SHOWN, Examples, Finding, place
+from streamjury_training.data.rows import Row, in_folders, in_table, seen_as
 
 
 def read_labelled(kind: Kind, paths: Sequence[Path], columns: Columns = Columns()) -> Examples:  # noqa: B008

@@ -10,11 +10,11 @@ from streamjury_training.ensemble.cascade import FIRST, fit_cascade, heard_by
 from streamjury_training.ensemble.combiners import calibrated_also_on, fit_combiner
 from streamjury_training.ensemble.heldout import Heldout
 from streamjury_training.ensemble.selection import earners
-from streamjury_training.metrics import score_jury
+from streamjury_training.ensemble.tryouts import Tryouts
+from streamjury_training.evaluation.metrics import score_jury
 from streamjury_training.presets import Plan, dues
 from streamjury_training.progress import say
 from streamjury_training.splits import Holdout, sample_of
-from streamjury_training.trials import Trials
 
 _SAMPLED = 20_000
 
@@ -30,15 +30,15 @@ class Judged(NamedTuple):
         return score_jury(self.on.targets, shares.argmax(1), shares.max(1), votes)
 
 
-def first_stage(trials: Trials, plan: Plan, validation: Holdout | None) -> tuple[Stage, Judged]:
-    if trials.large and not plan.exact:
-        plan = plan._replace(first=_shortlist(trials, plan))
-    on, tried, kept = _try_first(trials, plan)
-    members = {name: trials.member(name) for name in kept}
-    validated = trials.heldout(kept, validation) if validation and on.rows is not None else None
+def first_stage(tryouts: Tryouts, plan: Plan, validation: Holdout | None) -> tuple[Stage, Judged]:
+    if tryouts.large and not plan.exact:
+        plan = plan._replace(first=_shortlist(tryouts, plan))
+    on, tried, kept = _try_first(tryouts, plan)
+    members = {name: tryouts.member(name) for name in kept}
+    validated = tryouts.heldout(kept, validation) if validation and on.rows is not None else None
 
     def fit(heldout: Heldout) -> Combiner:
-        combiner = fit_combiner(plan.combiner, heldout, trials.corpus.labels)
+        combiner = fit_combiner(plan.combiner, heldout, tryouts.corpus.labels)
         return calibrated_also_on(validated, combiner, heldout) if validated else combiner
 
     unseen = tried.of(kept).across_folds(lambda seen, new: fit(seen).probabilities(new.columns))
@@ -46,46 +46,46 @@ def first_stage(trials: Trials, plan: Plan, validation: Holdout | None) -> tuple
 
 
 def second_stage(
-    trials: Trials, plan: Plan, first: Stage, alone: Judged
+    tryouts: Tryouts, plan: Plan, first: Stage, alone: Judged
 ) -> tuple[Cascade | None, Judged | None]:
     """The cascade, if a costly member earns its cost, and the trial, if there is one to try."""
-    if not (kept := trials.prepare(plan.cascade, plan.exact)):
+    if not (kept := tryouts.prepare(plan.cascade, plan.exact)):
         return None, None
-    judged = _beside_first(trials, kept, first, alone)
+    judged = _beside_first(tryouts, kept, first, alone)
     if not plan.exact:
         kept = earners(judged.heldout.of([FIRST, *kept]), dues(kept), fewest=1)[1:]
     if not kept:
         say("There is no cascade, as no costly member earned its cost")
         return None, judged
-    if trials.unseen_by(kept) is not judged.on:
-        judged = _beside_first(trials, kept, first, alone)
-    members, labels = {name: trials.member(name) for name in kept}, trials.corpus.labels
+    if tryouts.unseen_by(kept) is not judged.on:
+        judged = _beside_first(tryouts, kept, first, alone)
+    members, labels = {name: tryouts.member(name) for name in kept}, tryouts.corpus.labels
     heldout = judged.heldout.of([FIRST, *kept])
     unseen = heldout.across_folds(lambda seen, new: heard_by(fit_cascade({}, seen, labels), new))
     return fit_cascade(members, heldout, labels), judged._replace(probabilities=unseen)
 
 
-def _try_first(trials: Trials, plan: Plan) -> tuple[Holdout, Heldout, list[str]]:
+def _try_first(tryouts: Tryouts, plan: Plan) -> tuple[Holdout, Heldout, list[str]]:
     """The texts that the members were tried on, their scores, and those that stay."""
-    names = trials.prepare(plan.first, plan.exact)
-    on = trials.unseen_by(names)
-    tried = trials.heldout(names, on)
+    names = tryouts.prepare(plan.first, plan.exact)
+    on = tryouts.unseen_by(names)
+    tried = tryouts.heldout(names, on)
     return on, tried, names if plan.exact else earners(tried, dues(names), fewest=2)
 
 
-def _shortlist(trials: Trials, plan: Plan) -> tuple[str, ...]:
+def _shortlist(tryouts: Tryouts, plan: Plan) -> tuple[str, ...]:
     """Those that earn their place on a sample, and `ngram`, which gains most from more rows."""
     say(f"Choosing members on about {_SAMPLED:,} rows")
-    few = Trials(sample_of(trials.corpus, _SAMPLED))
+    few = Tryouts(sample_of(tryouts.corpus, _SAMPLED))
     kept = _try_first(few, plan)[2]
-    trials.checkpoints.adopt(few.checkpoints)
+    tryouts.checkpoints.adopt(few.checkpoints)
     return tuple(dict.fromkeys(["ngram", *kept]))
 
 
-def _beside_first(trials: Trials, names: list[str], first: Stage, alone: Judged) -> Judged:
+def _beside_first(tryouts: Tryouts, names: list[str], first: Stage, alone: Judged) -> Judged:
     """The first stage's verdicts and every member's scores, on texts that all are new to."""
-    on = trials.unseen_by(names)
-    heldout = trials.heldout([*first.members, *names], on)
+    on = tryouts.unseen_by(names)
+    heldout = tryouts.heldout([*first.members, *names], on)
     if on.rows is None or alone.on.rows is None:
         shares = first.combiner.probabilities(heldout.of(first.members).columns)
     else:

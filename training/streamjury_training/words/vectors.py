@@ -12,7 +12,7 @@ from streamjury.errors import DataError
 from streamjury.kernels import Array
 from streamjury.text.keys import MISSING
 from streamjury.text.tokens import Tokens
-from streamjury_training.cache import Slot
+from streamjury_training.cache.slots import Slot
 from streamjury_training.corpus import Corpus
 
 DIMENSIONS, WINDOW = 200, 5

@@ -7,7 +7,7 @@ from streamjury.ensemble.drift import add_to, by_signal, new_tally
 from streamjury.kernels import Array
 from streamjury.text.keys import MISSING
 from streamjury_training.corpus import Corpus
-from streamjury_training.vocabulary import common_words
+from streamjury_training.words.vocabulary import common_words
 
 
 def fit_usual(corpus: Corpus, probabilities: Array) -> dict[str, list[int]]:

@@ -12,7 +12,7 @@ import orjson
 from streamjury.kernels import Array
 from streamjury.members import member_class
 from streamjury.members.member import Member, Parts
-from streamjury_training.cache import Slot, digest_of
+from streamjury_training.cache.slots import Slot, digest_of
 from streamjury_training.corpus import Corpus
 from streamjury_training.progress import say
 
@@ -34,9 +34,8 @@ class Checkpoints:
 
     def scores(self, name: str, rows: Array, make: Callable[[], Array]) -> Array:
         """The scores of a member that was fitted on these rows."""
-        return self._once(f"the scores of {name}", rows, lambda: Parts({"all": make()})).arrays[
-            "all"
-        ]
+        kept = self._once(f"the scores of {name}", rows, lambda: Parts({"all": make()}))
+        return kept.arrays["all"]
 
     def member(self, name: str, rows: Array, fit: Callable[[Array], Member]) -> Member:
         return member_class(name)(self._once(name, rows, lambda: fit(rows).parts))

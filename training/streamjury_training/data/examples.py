@@ -4,6 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+import numpy as np
+
+from streamjury.kernels import Array
+
 SHOWN = 5
 _LONGEST_QUOTE = 80
 
@@ -42,6 +46,12 @@ class Examples:
         origins = [self.origins[row] if self.origins else "row" for row in rows]
         numbers = [self.numbers[row] if self.origins else row + 1 for row in rows]
         return Examples(texts, labels, origins, numbers, self.left_out)
+
+    def where(self, chosen: Array) -> "Examples":
+        return self.select(np.flatnonzero(chosen).tolist())
+
+    def followed_by(self, other: "Examples") -> "Examples":
+        return Examples(self.texts + other.texts, self.labels + other.labels)
 
 
 def place(origin: str, number: int) -> str:

@@ -10,8 +10,14 @@ import numpy as np
 
 from streamjury.kernels import Array
 from streamjury.wording import counted
-from streamjury_training.examples import SHOWN, Examples, Finding
-from streamjury_training.label_checks import check_repeated, check_shared, rare, respelled, unknown
+from streamjury_training.data.examples import SHOWN, Examples, Finding
+from streamjury_training.data.label_checks import (
+    check_repeated,
+    check_shared,
+    rare,
+    respelled,
+    unknown,
+)
 
 _LEFT_OUT = "Validation goes on without those."
 
@@ -42,8 +48,8 @@ def check(examples: Examples, validation: Examples | None = None) -> Checked:
         check_shared(validation, counts)
         findings += unknown(validation, counts, _LEFT_OUT)
         findings += _overlap(validation, seen, "validation", _LEFT_OUT)
-        usable = np.flatnonzero(~seen & [label in counts for label in validation.labels]).tolist()
-        validation = validation.select(usable) if usable else None
+        usable = ~seen & [label in counts for label in validation.labels]
+        validation = validation.where(usable) if usable.any() else None
     return Checked(examples, validation, counts, findings)
 
 

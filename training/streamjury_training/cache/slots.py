@@ -3,13 +3,15 @@
 import hashlib
 import os
 import sqlite3
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
+from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
+from streamjury.errors import SettingsError
 from streamjury.kernels import Array
 from streamjury_training.progress import steps
 
@@ -23,16 +25,17 @@ class Slot:
         self._path = _place(name, inputs).with_suffix(".safetensors")
 
     def load(self) -> dict[str, Array]:
-        return load_file(self._path) if self._path.exists() else {}
+        return load_file(self._path) if os.access(self._path, os.R_OK) else {}
 
     def save(self, arrays: Mapping[str, Array]) -> None:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        draft = self._path.with_suffix(f".{os.getpid()}")
-        save_file(dict(arrays), draft)
-        draft.replace(self._path)
+        with _writing(self._path):
+            draft = self._path.with_suffix(f".{os.getpid()}")
+            save_file(dict(arrays), draft)
+            draft.replace(self._path)
 
     def clear(self) -> None:
-        self._path.unlink(missing_ok=True)
+        with suppress(OSError):
+            self._path.unlink()
 
 
 class VectorStore:
@@ -45,8 +48,7 @@ class VectorStore:
         self, texts: Sequence[Array], encode: Callable[[Array], Array], doing: str
     ) -> Array:
         keys = [hashlib.sha256(text.tobytes()).digest() for text in texts]
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self._path, timeout=60)) as store:
+        with _writing(self._path), closing(sqlite3.connect(self._path, timeout=60)) as store:
             store.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
 
             def kept(key: bytes) -> tuple[bytes]:
@@ -69,6 +71,19 @@ def digest_of(*inputs: str | Array) -> str:
         content = part.encode() if isinstance(part, str) else part.tobytes()
         digest.update(hashlib.sha256(content).digest())
     return digest.hexdigest()[:16]
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        # What is kept derives from the user's data, so it is for that user alone.
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        yield
+    except (OSError, SafetensorError, sqlite3.Error) as error:
+        raise SettingsError(
+            f"training cannot keep its work in {path.parent}: {error}; "
+            "make room there, or set XDG_CACHE_HOME to a folder that you may write to"
+        ) from error
 
 
 def _place(name: str, inputs: Sequence[str | Array]) -> Path:

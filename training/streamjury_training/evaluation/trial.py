@@ -11,9 +11,9 @@ from streamjury.ensemble.jury import Hearing, Jury
 from streamjury.kernels import Array
 from streamjury.model import Model
 from streamjury.text.tokens import Tokens
-from streamjury_training.examples import Examples
-from streamjury_training.label_checks import check_shared
-from streamjury_training.metrics import score_jury
+from streamjury_training.data.examples import Examples
+from streamjury_training.data.label_checks import check_shared
+from streamjury_training.evaluation.metrics import score_jury
 
 
 class Marks(NamedTuple):

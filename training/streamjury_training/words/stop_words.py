@@ -3,8 +3,8 @@
 from streamjury_training.corpus import Corpus
 from streamjury_training.lexicons.catalogue import STOP_WORDS, Shelf
 from streamjury_training.lexicons.word_lists import listed_words
-from streamjury_training.spelling import plain
-from streamjury_training.vocabulary import common_words
+from streamjury_training.words.spelling import plain
+from streamjury_training.words.vocabulary import common_words
 
 _COMMONEST = 100
 

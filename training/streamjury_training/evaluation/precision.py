@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from streamjury.errors import SettingsError
 from streamjury.kernels import Array
-from streamjury_training.metrics import DEVIATIONS, wilson
+from streamjury_training.evaluation.metrics import DEVIATIONS, wilson
 
 NO_FLOOR_WILL_DO = 2.0  # above any confidence, so every verdict is uncertain
 
@@ -20,13 +19,6 @@ class Floors(NamedTuple):
 
     def least_precision(self, deviations: float = DEVIATIONS) -> Array:
         return wilson(self.right, self.kept, deviations)[0]
-
-
-def check_target(target: float | None) -> None:
-    if target is not None and not 0 < target < 1:
-        raise SettingsError(
-            f"the target precision is {target:g}; give a share between 0 and 1, such as 0.9"
-        )
 
 
 def floors(confidence: Array, right: Array) -> Floors:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from streamjury.kernels import Array, kernel
-from streamjury_training.linear import Linear
+from streamjury_training.linear.classifiers import Linear
 from streamjury_training.progress import steps
 
 _MOST_PASSES = 40

@@ -4,7 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from streamjury.kernels import Array
+from streamjury.text.features import term_weights
 from streamjury.text.keys import MISSING
+from streamjury.text.tokens import Tokens
 
 
 def as_matrix(columns: Array, weights: Array, bounds: Array, width: int) -> sparse.csr_array:
@@ -13,6 +15,11 @@ def as_matrix(columns: Array, weights: Array, bounds: Array, width: int) -> spar
     pointers = kept.searchsorted(bounds).astype(np.int32)
     entries = (weights[kept], columns[kept].astype(np.int32), pointers)
     return sparse.csr_array(entries, shape=(len(bounds) - 1, width))
+
+
+def word_matrix(tokens: Tokens, words: int) -> sparse.csr_array:
+    """A row for each text, with the term weight of each word of the vocabulary."""
+    return as_matrix(tokens.rows, term_weights(tokens.keys, tokens.bounds), tokens.bounds, words)
 
 
 def inverse_frequency(counts: Array, texts: int) -> Array:

@@ -6,7 +6,7 @@ import simplemma
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from streamjury_training.corpus import Corpus
-from streamjury_training.spelling import plain
+from streamjury_training.words.spelling import plain
 
 
 def lemmas(corpus: Corpus) -> list[str]:

@@ -1,0 +1,1 @@
+"""Judging a model: start at `trial.py`. None of it needs the `train` extra."""

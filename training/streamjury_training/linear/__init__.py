@@ -1,0 +1,1 @@
+"""Linear classifiers, and the sparse matrices that they are fitted on."""

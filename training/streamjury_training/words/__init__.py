@@ -1,0 +1,1 @@
+"""What training knows of words: the vocabulary, and its lemmas, stop words and vectors."""
