@@ -1,14 +1,18 @@
 """What is particular to transactions. The fault suite holds them against everything else."""
 
 from stream.faults.checker import check
+from stream.faults.rigged import program
 from stream.harness import answers, ids_in, tweet, until
 
 ONCE = 'delivery = "exactly-once"'
 
 
-def test_a_lower_limit_and_a_fenced_producer_repeat_nothing(kafka):
+def test_a_lower_limit_and_a_fenced_producer_repeat_and_recount_nothing(kafka):
     tweets = kafka.pipeline(settings=ONCE)
-    worker = kafka.worker(tweets, settings='delivery = "at-least-once"').wait_until_ready()
+    overruled = 'delivery = "at-least-once"'
+    worker = kafka.worker(
+        tweets, settings=overruled, program=program("aborting")
+    ).wait_until_ready()
     messages = [{"value": tweet(n), "key": b"%d" % n} for n in range(3000)]
     tweets.input.send([*messages[:1000], '{"id": "no text"}'])
     tweets.output.wait_for(1000)
@@ -24,9 +28,17 @@ def test_a_lower_limit_and_a_fenced_producer_repeat_nothing(kafka):
     tweets.input.send(messages[2000:])
     until(lambda: tweets.committed() == 3001, "the last commit")
     assert worker.log.count("going back to the last commit") > setbacks
+
+    # The commit that follows this delivery is refused, so its verdict is aborted and made anew.
+    (worker.folder / "abort").touch()
+    tweets.input.send([tweet(3000)])
+    until(lambda: tweets.committed() == 3002, "the commit after the abort")
+    assert not (worker.folder / "abort").exists()
+    until(lambda: worker.metric("verdicts_total") >= 3001, "the count of verdicts")
+    assert worker.metric("verdicts_total") == 3001
     assert worker.stop() == 0
     found = check(kafka.address, *(topic.name for topic in tweets.topics))
-    assert str(found) == "3,001 messages: 0 lost, 0 repeated, 0 wrong, 0 out of order"
+    assert str(found) == "3,002 messages: 0 lost, 0 repeated, 0 wrong, 0 out of order"
 
 
 def test_a_batch_that_is_partly_refused_shows_nothing_and_holds_no_reader_up(kafka):

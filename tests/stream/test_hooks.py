@@ -21,7 +21,7 @@ from hypothesis import strategies as st
 
 from streamjury.settings import default_settings
 from streamjury.stream.chores.messages import follow
-from streamjury.stream.client.connection import BrokerError
+from streamjury.stream.client.broker_errors import BrokerError
 from streamjury.stream.client.fetching import RUN_BYTES, Fetched, runs
 from streamjury.stream.wire.packing import Parcel
 from streamjury.stream.wire.records import Record

@@ -109,8 +109,9 @@ def test_mail_is_sorted_and_counted_by_what_fits():
         return [value and orjson.loads(value)["source"]["offset"] for value in values]
 
     assert (offsets("out"), offsets("review"), offsets("dead")) == ([0, 1, None], [1], [2, 4, 5])
-    assert (mail.labels.total(), mail.uncertain, len(mail.stamps)) == (2, 1, 2)
-    assert (mail.reasons, mail.notices) == ({"corrupt": 1, "too_large": 2}, {"tombstone": 1})
+    tally = mail.tally
+    assert (tally.labels.total(), tally.uncertain, len(tally.stamps)) == (2, 1, 2)
+    assert (tally.reasons, tally.notices) == ({"corrupt": 1, "too_large": 2}, {"tombstone": 1})
 
 
 def test_trace_headers_pass_through_and_uncertain_verdicts_are_copied_for_review(embedded):

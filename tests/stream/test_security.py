@@ -16,7 +16,7 @@ from stream.secured_kafka import KEY_PASSWORD, PASSWORD, Certificates, secured_k
 from stream.small_servers import TokenEndpoint, serving
 from streamjury.errors import SettingsError
 from streamjury.settings import DEFAULT_PIPELINES, Settings
-from streamjury.stream.chores.messages import send
+from streamjury.stream.chores.messages import Message, send
 from streamjury.stream.chores.snapshot import open_snapshot
 from streamjury.stream.client.broker_errors import Denied, Unreachable
 from streamjury.stream.client.oauth import Tokens
@@ -60,7 +60,7 @@ def client(endpoint, secret="s3cret"):
 
 def round_trip(settings):
     async def go():
-        await send(settings, topic, [("it", b"hello")])
+        await send(settings, topic, [Message("it", b"hello")])
         async with open_snapshot(settings, topic) as snapshot:
             return [record.value async for record in snapshot.records()]
 

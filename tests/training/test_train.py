@@ -1,6 +1,7 @@
 """`train` and `evaluate`, as a user runs them."""
 
 import json
+import shutil
 import subprocess
 import sys
 from itertools import count
@@ -12,6 +13,7 @@ import streamjury
 from commands import run
 from made_up import tweets, write_rows
 from small_lexicons import write_lexicons
+from streamjury.bundle.folder import check_replaceable
 from streamjury.errors import DataError, ModelError, SettingsError
 from streamjury_training.data.examples import Examples
 from streamjury_training.evaluation.trial import try_model
@@ -118,6 +120,7 @@ def test_a_document_on_none_of_the_topics_is_uncertain(train):
     [
         (["--members", "ngram,oracle"], None, SettingsError, "no member 'oracle'"),
         (["--combiner", "dice"], None, SettingsError, "no combiner 'dice'"),
+        (["--seed", 2**32], None, SettingsError, "from 0 to 4294967295"),
         (["--members", "lexicon"], None, DataError, "--lexicons"),
         (["--preset", "paper"], None, DataError, "SentiWordNet"),
         ([], (["a", "b"], ["P", "P"]), DataError, "two labels"),
@@ -129,9 +132,28 @@ def test_what_cannot_be_trained_is_named(train, options, rows, error, message):
         train(*options, rows=rows)
 
 
+@pytest.mark.parametrize("file", ["config.json", "tokenizer.json", "model.safetensors"])
+def test_a_half_copied_encoder_is_named(train, tmp_path, tiny_encoder, file):
+    broken = shutil.copytree(tiny_encoder, tmp_path / "encoder") / file
+    broken.write_bytes(broken.read_bytes()[:50])
+    with pytest.raises(DataError, match="is damaged"):
+        train("--members", "static", "--encoder", broken.parent, "--lang", "kk")
+
+
+@pytest.mark.parametrize("member", ["centroid", "encoder"])
+def test_an_unwritable_cache_is_named(
+    train, tmp_path, monkeypatch, tiny_encoder, member
+):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "train.jsonl"))
+    with pytest.raises(SettingsError, match="set XDG_CACHE_HOME"):
+        train("--members", member, "--encoder", tiny_encoder, "--lang", "kk")
+
+
 def test_a_folder_of_other_files_is_never_replaced(train, tmp_path):
     with pytest.raises(ModelError, match="not by a model"):
         train(out=".")
+    with pytest.raises(ModelError):
+        check_replaceable(Path("/"))
     with pytest.raises(ModelError, match="cannot be written"):
         train(out="train.jsonl/model")
     assert (tmp_path / "train.jsonl").exists()

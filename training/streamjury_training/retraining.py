@@ -39,7 +39,7 @@ def recipe_of(
         live.kind,
         training["preset"],
         members=named_members(members) or tuple(live.jury.members),
-        combiner=live.jury.first.combiner.division.settings["name"],
+        combiner=live.jury.first.combiner.parts.settings["name"],
         lang=live.lang,
         balance=training["balanced"],
         lexicons=lexicons,

@@ -1,8 +1,9 @@
 """`streamjury`, with labelling that a test can slow down, hold up or crash.
 
-    python rigged.py [slow] [poisoned] [hasty] -- run ...
+    python rigged.py [slow] [poisoned] [hasty] [aborting] -- run ...
 
 While the working directory has a file `hold`, labelling waits, and says so with a file `held`.
+With `aborting`, a file `abort` fails the next commit of a transaction.
 """
 
 import os
@@ -12,7 +13,7 @@ import sys
 import time
 from pathlib import Path
 
-HOLD, HELD = Path("hold"), Path("held")
+HOLD, HELD, ABORT = Path("hold"), Path("held"), Path("abort")
 KILLS, RAISES, DAWDLES = b"this one kills", b"this one raises", b"this one dawdles"
 
 
@@ -57,10 +58,27 @@ def _commit_before_labelling():
     Trial.label = hasty
 
 
+def _fail_a_commit_when_asked():
+    from streamjury.stream.client.producer import Producer
+    from streamjury.stream.client.setbacks import Setback
+
+    commit = Producer.commit_transaction
+
+    async def failing(self):
+        if ABORT.exists():
+            ABORT.unlink()
+            raise Setback("the test refused the commit")
+        await commit(self)
+
+    Producer.commit_transaction = failing
+
+
 if __name__ == "__main__":
     end = sys.argv.index("--")
     flaws, sys.argv[1:] = sys.argv[1:end], sys.argv[end + 1 :]
     _rig_labelling(flaws)
     if "hasty" in flaws:
         _commit_before_labelling()
+    if "aborting" in flaws:
+        _fail_a_commit_when_asked()
     runpy.run_module("streamjury", run_name="__main__")

@@ -39,6 +39,12 @@ def test_a_folder_of_versions_stands_for_the_promoted_one(folder):
         roll_back(folder)
 
 
+def test_a_cascade_that_was_not_kept_lends_no_score(folder):
+    tried = {"cascade": {"accuracy": 0.0, "macro_f1": 0.0}}
+    edit_manifest(folder / "v1", lambda manifest: manifest["training"]["held_out"].update(tried))
+    assert json.loads(models("show", folder / "v1", "--json"))["accuracy"] > 0.9
+
+
 def test_promoting_the_live_version_adds_no_step_to_roll_back(folder):
     promote(folder, "v2")
     promote(folder, str(folder / "v2"))

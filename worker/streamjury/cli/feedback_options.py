@@ -21,7 +21,6 @@ def chosen_pipeline(
     config: Path | None, brokers: str | None, name: str | None, *, needs_feedback: bool = True
 ) -> "tuple[Settings, Pipeline]":
     """The one that is named, else the only one with a feedback topic, else the only one."""
-
     settings = settings_for(config, brokers, [name] if name else None)
     fitting = [pipeline for pipeline in settings.pipelines.values() if pipeline.feedback]
     if needs_feedback and not fitting:

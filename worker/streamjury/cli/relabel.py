@@ -39,10 +39,10 @@ def relabel(
         def show(done: int, total: int) -> None:
             progress.update(task, completed=done, total=total)
 
-        tally = asyncio.run(job.relabel(settings, chosen, since, show))
+        outcomes = asyncio.run(job.relabel(settings, chosen, since, show))
     typer.echo(
-        f"Wrote {counted(tally.labels.total(), 'verdict')} to {chosen.output} and "
-        f"{counted(tally.reasons.total(), 'dead letter')} to {chosen.dead_letters}, "
-        f"and skipped {counted(tally.notices.total(), 'notice')}.",
+        f"Wrote {counted(outcomes['verdict'], 'verdict')} to {chosen.output} and "
+        f"{counted(outcomes['dead_letter'], 'dead letter')} to {chosen.dead_letters}, "
+        f"and skipped {counted(outcomes['notice'], 'notice')}.",
         err=True,
     )

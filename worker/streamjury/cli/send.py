@@ -17,14 +17,14 @@ def send(
     """Send each line of a .jsonl or .ndjson file (or .gz of one), and any other file whole."""
     import asyncio
 
-    from streamjury.stream.chores.messages import send as send_all
+    from streamjury.stream.chores import messages
 
-    messages = (message for file in files for message in _messages(file))
-    count = asyncio.run(send_all(settings_for(config, brokers), topic, messages))
+    found = (messages.Message(*named) for file in files for named in _values(file))
+    count = asyncio.run(messages.send(settings_for(config, brokers), topic, found))
     typer.echo(f"Sent {counted(count, 'message')} to {topic}.", err=True)
 
 
-def _messages(file: Path) -> Iterator[tuple[str, bytes]]:
+def _values(file: Path) -> Iterator[tuple[str, bytes]]:
     from streamjury.intake.lines import read_lines
 
     if file.name.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson")):

@@ -24,7 +24,7 @@ class Latency(Collector):
     def collect(self) -> Iterator[HistogramMetricFamily]:
         family = HistogramMetricFamily(
             "streamjury_latency_seconds",
-            "From a message's timestamp until the broker acknowledged its verdict.",
+            "From a message's timestamp until its verdict could be read.",
             labels=["pipeline"],
         )
         for name, counts in self._counts.items():

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterable
-from contextlib import suppress
+from functools import partial
 from time import perf_counter, time
 
 from streamjury.intake.readings import Unavailable
@@ -12,18 +12,16 @@ from streamjury.observe.metrics import Meter
 from streamjury.outcomes import Labelled
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.delivery.inbox import Inbox
-from streamjury.stream.delivery.mail import Mail
+from streamjury.stream.delivery.mail import Tally
 from streamjury.stream.delivery.tenure import Tenure
 from streamjury.stream.delivery.trial import Trial
 from streamjury.stream.flood import Flood
 from streamjury.stream.labeller import Labeller
-from streamjury.stream.waiting import pauses
+from streamjury.stream.waiting import pauses, set_within
 from streamjury.stream.watch import watch
 from streamjury.stream.wire.batch import Batch
 
 log = logging.getLogger(__name__)
-
-LONGEST_PAUSE = 30.0
 
 
 class Agent:
@@ -48,16 +46,18 @@ class Agent:
                 labelled = await self._label(tenure, batch)
                 async with tenure.turn(batch):
                     sent = perf_counter()
-                    mail = await tenure.outbox.deliver(batch, labelled)
+                    tally = await tenure.outbox.deliver(batch, labelled)
                     tenure.acknowledge(batch, sum(labelled.seconds.values()))
-                self._report(mail, labelled.seconds | {"deliver": perf_counter() - sent})
+                    tenure.outbox.once_readable(partial(self._count, tally))
+                self.health.progress()
+                self._meter.stages(labelled.seconds | {"deliver": perf_counter() - sent})
 
     async def keep_watch(self) -> None:
         await watch(self._settings, self.pipeline.name, self.inbox, self._meter, self.health)
 
     async def _label(self, tenure: Tenure, batch: Batch) -> Labelled:
         """Waits for content that is unavailable, for as long as the partitions are ours."""
-        waits = pauses(LONGEST_PAUSE)
+        waits = pauses()
         while True:
             try:
                 return await self._trial.label(tenure, batch)
@@ -65,15 +65,11 @@ class Agent:
                 pause = next(waits)
                 self._meter.retry()
                 log.warning("%s: %s Trying again in %g s.", self.pipeline.name, error, pause)
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(tenure.ending.wait(), pause)
-                if tenure.ending.is_set():
+                if await set_within(tenure.ending, pause):
                     log.info("%s: leaving a batch for the next owner", self.pipeline.name)
                     raise
 
-    def _report(self, mail: Mail, seconds: dict[str, float]) -> None:
-        self.health.progress()
-        self._meter.answered(mail.labels, mail.uncertain, mail.reasons, mail.notices)
-        self._meter.stages(seconds)
-        self._meter.latency(time() - mail.stamps / 1000)
-        self._flood.count(sum(mail.labels.values()), mail.reasons)
+    def _count(self, tally: Tally) -> None:
+        self._meter.answered(tally.labels, tally.uncertain, tally.reasons, tally.notices)
+        self._meter.latency(time() - tally.stamps / 1000)
+        self._flood.count(tally.labels.total(), tally.reasons)

@@ -1,7 +1,8 @@
-"""Ways to wait: for the first of several jobs, for all of them, and between tries."""
+"""Ways to wait: for the first of several jobs, for all of them, for an event, and between tries."""
 
 import asyncio
 from collections.abc import Awaitable, Coroutine, Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 FIRST_PAUSE = 0.5
@@ -27,7 +28,13 @@ async def all_of(jobs: Iterable[Awaitable[Any]]) -> None:
             raise result
 
 
-def pauses(longest: float) -> Iterator[float]:
+async def set_within(event: asyncio.Event, seconds: float) -> bool:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(event.wait(), seconds)
+    return event.is_set()
+
+
+def pauses(longest: float = 30) -> Iterator[float]:
     """Seconds to wait before each new try: twice as many as the last time, up to `longest`."""
     pause = FIRST_PAUSE
     while True:

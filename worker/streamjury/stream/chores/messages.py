@@ -5,7 +5,7 @@ import logging
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from aiokafka import AIOKafkaProducer
 from aiokafka.errors import KafkaError, MessageSizeTooLargeError
@@ -14,7 +14,7 @@ from aiokafka.structs import RecordMetadata
 from streamjury.settings import Settings
 from streamjury.stream.client.broker_errors import BrokerError, refusal
 from streamjury.stream.client.connection import client_options, close, plain_errors
-from streamjury.stream.client.fetching import RunConsumer
+from streamjury.stream.client.consumers import open_consumer
 from streamjury.stream.client.topics import find_partitions, prepare_topic, wait_for_topic
 from streamjury.stream.wire.records import Record
 
@@ -22,6 +22,12 @@ log = logging.getLogger(__name__)
 
 UNACKNOWLEDGED = 10_000
 PATIENCE_SECONDS = 60
+
+
+class Message(NamedTuple):
+    name: str  # to blame it by
+    value: bytes
+    key: bytes | None = None
 
 
 @asynccontextmanager
@@ -48,8 +54,8 @@ async def _start(producer: AIOKafkaProducer) -> None:
         ) from None
 
 
-async def send(settings: Settings, topic: str, messages: Iterable[tuple[str, bytes]]) -> int:
-    """Send each value, which comes with the name to blame it by. Gives how many were sent."""
+async def send(settings: Settings, topic: str, messages: Iterable[Message]) -> int:
+    """Gives how many were sent, once the broker has acknowledged them all."""
     is_ours = any(topic in pipeline.topics for pipeline in settings.pipelines.values())
     if not (is_ours or await find_partitions(settings, topic)):
         log.warning("There is no topic %s yet, and no pipeline names it. Creating it.", topic)
@@ -58,8 +64,8 @@ async def send(settings: Settings, topic: str, messages: Iterable[tuple[str, byt
     count = 0
     async with open_producer(settings) as producer:
         try:
-            for name, value in messages:
-                receipts.append((name, await producer.send(topic, value)))
+            for name, value, key in messages:
+                receipts.append((name, await producer.send(topic, value, key)))
                 count += 1
                 while receipts and (receipts[0][1].done() or len(receipts) > UNACKNOWLEDGED):
                     await confirm(topic, *receipts.popleft())
@@ -94,16 +100,8 @@ async def follow(
 ) -> AsyncGenerator[list[Record], None]:
     """A topic's committed records as they arrive. It joins no group, and so disturbs none."""
     is_new = await wait_for_topic(settings, topic)
-    consumer = RunConsumer(
-        **client_options(settings),
-        auto_offset_reset="earliest" if from_beginning or is_new else "latest",
-    )
-    async with plain_errors(settings, f"read {topic}"):
-        try:
-            await consumer.start()
-            consumer.subscribe([topic])
-            while True:
-                for runs in (await consumer.getmany(timeout_ms=1000, max_records=1)).values():
-                    yield list(runs[0].records)
-        finally:
-            await close(consumer.stop)
+    async with open_consumer(settings, topic, from_beginning=from_beginning or is_new) as consumer:
+        consumer.subscribe([topic])
+        while True:
+            for runs in (await consumer.getmany(timeout_ms=1000, max_records=1)).values():
+                yield list(runs[0].records)

@@ -5,7 +5,6 @@ import logging
 from collections import Counter
 from collections.abc import Callable
 from contextlib import AsyncExitStack
-from dataclasses import dataclass, field
 from typing import Any
 
 from streamjury.errors import SettingsError
@@ -25,15 +24,6 @@ from streamjury.stream.waiting import pauses
 from streamjury.stream.wire.batch import Batch
 
 log = logging.getLogger(__name__)
-
-LONGEST_PAUSE = 30.0
-
-
-@dataclass
-class Tally:
-    labels: Counter[str] = field(default_factory=Counter)
-    reasons: Counter[str] = field(default_factory=Counter)
-    notices: Counter[str] = field(default_factory=Counter)
 
 
 def pipeline_for(live: Pipeline, model: str | None, output: str | None) -> Pipeline:
@@ -56,9 +46,9 @@ def _models_with(live: Pipeline, model: str) -> dict[str, Any]:
 
 async def relabel(
     settings: Settings, pipeline: Pipeline, since: int | None, show: Callable[[int, int], None]
-) -> Tally:
-    """`show` is told how many offsets are done, and of how many."""
-    tally = Tally()
+) -> Counter[str]:
+    """Gives the count of each outcome. `show` is told how many offsets are done, of how many."""
+    outcomes: Counter[str] = Counter()
     labeller = Labeller(settings, pipeline, Meter(Metrics([pipeline.name]), pipeline.name))
     outbox = Outbox(settings, pipeline)
     async with AsyncExitStack() as stack:
@@ -72,17 +62,19 @@ async def relabel(
         done, total = 0, sum(topic.ends.values()) - sum(starts.values())
         async for run in topic.runs(starts):
             batch = Batch.of([run])
-            mail = await outbox.deliver(batch, await _label(labeller, batch))
-            tally.labels += mail.labels
-            tally.reasons += mail.reasons
-            tally.notices += mail.notices
+            tally = await outbox.deliver(batch, await _label(labeller, batch))
+            outcomes.update(
+                verdict=tally.labels.total(),
+                dead_letter=tally.reasons.total(),
+                notice=tally.notices.total(),
+            )
             done += run.end - run.start
             show(done, total)
-    return tally
+    return outcomes
 
 
 async def _label(labeller: Labeller, batch: Batch) -> Labelled:
-    waits = pauses(LONGEST_PAUSE)
+    waits = pauses()
     while True:
         try:
             return await labeller.attempt(batch)

@@ -10,11 +10,10 @@ from streamjury.errors import DataError
 from streamjury.intake.corrections import Correction, read_correction
 from streamjury.intake.mapping import primary_language
 from streamjury.settings import Pipeline, Settings
-from streamjury.stream.chores.messages import confirm, discard, open_producer
+from streamjury.stream.chores.messages import Message, send
 from streamjury.stream.chores.snapshot import open_snapshot
 from streamjury.stream.chores.texts import with_texts
 from streamjury.stream.chores.verdicts import by_id, newest_doubted
-from streamjury.stream.client.topics import prepare_topic
 
 HEADER = ("text", "label", "predicted", "confidence", "lang", "id", "model")
 # Excel's cell holds 32,767 UTF-16 units, and an emoji takes two.
@@ -53,14 +52,9 @@ async def send_corrections(
     settings: Settings, topic: str, corrections: Sequence[Correction]
 ) -> None:
     """Keyed by their text, so that one sent again meets the same worker, and the latest is last."""
-    await prepare_topic(settings, topic)
-    async with open_producer(settings) as producer:
-        receipts = [await producer.send(topic, it.as_json(), _key(it)) for it in corrections]
-        try:
-            for number, receipt in enumerate(receipts, 1):
-                await confirm(topic, f"correction {number}", receipt)
-        finally:
-            discard(receipts)
+    numbered = enumerate(corrections, 1)
+    messages = (Message(f"correction {at}", it.as_json(), _key(it)) for at, it in numbered)
+    await send(settings, topic, messages)
 
 
 async def corrections_on(settings: Settings, pipeline: Pipeline) -> tuple[list[Correction], int]:

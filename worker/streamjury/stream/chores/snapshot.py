@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from aiokafka import TopicPartition
 
 from streamjury.settings import Settings
-from streamjury.stream.client.connection import client_options, close, plain_errors
+from streamjury.stream.client.consumers import open_consumer
 from streamjury.stream.client.fetching import RunConsumer
 from streamjury.stream.client.topics import find_partitions
 from streamjury.stream.wire.batch import Run
@@ -91,18 +91,13 @@ async def open_snapshot(
 ) -> AsyncIterator[Snapshot]:
     """The group is asked for its offsets, and is never joined or moved."""
     partitions = [TopicPartition(topic, it) for it in await find_partitions(settings, topic)]
-    consumer = RunConsumer(**client_options(settings), group_id=group, auto_offset_reset="earliest")
-    async with plain_errors(settings, f"read {topic}"):
-        try:
-            await consumer.start()
-            consumer.assign(partitions)
-            consumer.pause(*partitions)
-            starts = await consumer.beginning_offsets(partitions)
-            # Before the ends, which a running group would otherwise have passed.
-            committed = await _committed(consumer, partitions) if group else {}
-            yield Snapshot(consumer, starts, committed, await consumer.end_offsets(partitions))
-        finally:
-            await close(consumer.stop)
+    async with open_consumer(settings, topic, group_id=group) as consumer:
+        consumer.assign(partitions)
+        consumer.pause(*partitions)
+        starts = await consumer.beginning_offsets(partitions)
+        # Before the ends, which a running group would otherwise have passed.
+        committed = await _committed(consumer, partitions) if group else {}
+        yield Snapshot(consumer, starts, committed, await consumer.end_offsets(partitions))
 
 
 async def _committed(consumer: RunConsumer, partitions: list[TopicPartition]) -> Offsets:

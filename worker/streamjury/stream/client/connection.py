@@ -15,10 +15,8 @@ from aiokafka.errors import (
 
 from streamjury.settings import Settings
 from streamjury.stream.client.access import check_access
-from streamjury.stream.client.broker_errors import BrokerError, Unreachable, describe, refusal
+from streamjury.stream.client.broker_errors import Unreachable, refusal
 from streamjury.stream.client.credentials import security_options
-
-__all__ = ["BrokerError", "Unreachable", "client_options", "close", "describe", "plain_errors"]
 
 CLOSE_SECONDS = 2.0
 

@@ -14,7 +14,7 @@ from aiokafka.consumer.fetcher import FetchResult, PartitionRecords
 from aiokafka.record.default_records import DefaultRecordBatchBuilder
 from aiokafka.record.memory_records import MemoryRecords
 
-from streamjury.stream.client.connection import BrokerError
+from streamjury.stream.client.broker_errors import BrokerError
 from streamjury.stream.wire.batch import Run
 from streamjury.stream.wire.fields import HEAD_BYTES
 from streamjury.stream.wire.records import Records

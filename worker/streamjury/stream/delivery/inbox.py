@@ -8,6 +8,7 @@ from aiokafka.errors import InvalidRequestError, KafkaError
 from streamjury.observe.metrics import Meter
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.client.connection import client_options
+from streamjury.stream.client.consumers import membership
 from streamjury.stream.client.fetching import RunConsumer
 from streamjury.stream.delivery.tenure import Tenure
 from streamjury.stream.waiting import FIRST_PAUSE
@@ -36,14 +37,11 @@ class Inbox(ConsumerRebalanceListener):
     async def start(self, limits: dict[str, int]) -> None:
         """`limits` gives the largest batch, in bytes, that each written topic takes."""
         self._limits = limits
-        session_ms = int(self._settings.session_seconds * 1000)
-        rebalance_ms = int(self._settings.drain_seconds * 1000) + session_ms
+        rebalance_ms = int((self._settings.drain_seconds + self._settings.session_seconds) * 1000)
         self.consumer = RunConsumer(
             **client_options(self._settings),
-            group_id=self._pipeline.group,
+            **membership(self._settings, self._pipeline.group),
             auto_offset_reset="earliest",
-            session_timeout_ms=session_ms,
-            heartbeat_interval_ms=session_ms // 10,
             rebalance_timeout_ms=rebalance_ms,
             request_timeout_ms=rebalance_ms + 5000,
             # A slow batch keeps its place in the group. A stuck one is for /healthz to report.

@@ -18,13 +18,20 @@ from streamjury.stream.wire.packing import FRAMING_BYTES, Letters
 
 
 @dataclass(slots=True)
-class Mail:
-    letters: dict[str, Letters]  # by topic
+class Tally:
+    """What is counted of a batch's mail."""
+
     stamps: Array  # of the verdicts' messages, in milliseconds
     labels: Counter[str]
     uncertain: int
     reasons: Counter[str]
     notices: Counter[str]
+
+
+@dataclass(slots=True)
+class Mail:
+    letters: dict[str, Letters]  # by topic
+    tally: Tally
 
 
 def sort_mail(
@@ -58,14 +65,14 @@ def sort_mail(
     if refusals:
         room = limits[pipeline.dead_letters] - FRAMING_BYTES
         letters[pipeline.dead_letters] = _dead_letters(pipeline, batch, refusals, room)
-    return Mail(
-        letters,
+    tally = Tally(
         records.timestamps[labelled.verdicts.present & (records.timestamps > 0)],
         labelled.labels,
         int((unsure & fitting).sum()),
         Counter(refusal.reason for refusal in refusals.values()),
         Counter(it.kind for _, it in others if isinstance(it, Notice)),
     )
+    return Mail(letters, tally)
 
 
 def _deleted_keys(keys: Packed, labelled: Labelled) -> dict[int, bytes]:

@@ -1,11 +1,12 @@
 """Delivery: write a batch's outcomes, and return only when the broker has acknowledged them all."""
 
 import logging
+from collections.abc import Callable
 
 from streamjury.outcomes import Labelled
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.client.producer import Producer, TooLarge
-from streamjury.stream.delivery.mail import Mail, sort_mail
+from streamjury.stream.delivery.mail import Tally, sort_mail
 from streamjury.stream.wire.batch import Batch
 
 log = logging.getLogger(__name__)
@@ -28,7 +29,7 @@ class Outbox:
         if self._producer:
             await self._producer.discard()
 
-    async def deliver(self, batch: Batch, labelled: Labelled) -> Mail:
+    async def deliver(self, batch: Batch, labelled: Labelled) -> Tally:
         assert self._producer
         mail = sort_mail(self._pipeline, batch, labelled, self._limits)
         try:
@@ -39,4 +40,8 @@ class Outbox:
             await self.stop()
             await self.start(self._limits)
             return await self.deliver(batch, labelled)
-        return mail
+        return mail.tally
+
+    def once_readable(self, then: Callable[[], None]) -> None:
+        """Call this when readers can see all that has been delivered."""
+        then()

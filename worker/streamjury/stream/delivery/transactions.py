@@ -5,7 +5,7 @@ partition's last owner, and settles the transaction that it left open.
 """
 
 import asyncio
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from aiokafka import OffsetAndMetadata, TopicPartition
@@ -17,7 +17,7 @@ from streamjury.settings import Pipeline, Settings
 from streamjury.stream.client.connection import close
 from streamjury.stream.client.producer import Producer
 from streamjury.stream.client.setbacks import Setback
-from streamjury.stream.delivery.mail import Mail, sort_mail
+from streamjury.stream.delivery.mail import Mail, Tally, sort_mail
 from streamjury.stream.waiting import all_of
 from streamjury.stream.wire.batch import Batch
 
@@ -36,6 +36,7 @@ class Transactions:
             for it in partitions
         }
         self._open: set[Producer] = set()
+        self._after_commit: list[Callable[[], None]] = []
         self._fault: Exception | None = None
 
     async def start(self, limits: dict[str, int]) -> None:
@@ -55,16 +56,23 @@ class Transactions:
         await all_of(close(producer.abort_transaction) for producer in aborting)
         await all_of(producer.discard() for producer in self._producers.values())
 
-    async def deliver(self, batch: Batch, labelled: Labelled) -> Mail:
+    async def deliver(self, batch: Batch, labelled: Labelled) -> Tally:
         mail = sort_mail(self._pipeline, batch, labelled, self._limits)
         partitions = {run.partition for run in batch.runs}
         with self._all_or_nothing():
             await all_of(self._post(it, mail, shared=len(partitions) > 1) for it in partitions)
-        return mail
+        return mail.tally
+
+    def once_readable(self, then: Callable[[], None]) -> None:
+        """At the next commit, and so never for mail that is aborted."""
+        self._after_commit.append(then)
 
     async def commit(self, offsets: Mapping[TopicPartition, OffsetAndMetadata]) -> None:
         with self._all_or_nothing():
             await all_of(map(self._commit, offsets, offsets.values()))
+        for then in self._after_commit:
+            then()
+        self._after_commit.clear()
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:

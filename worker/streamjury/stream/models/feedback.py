@@ -10,8 +10,7 @@ from streamjury.intake.corrections import Correction, read_correction
 from streamjury.observe.model_meter import ModelMeter, Outcome
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.chores.verdicts import by_id
-from streamjury.stream.client.connection import client_options, close, plain_errors
-from streamjury.stream.client.fetching import RunConsumer
+from streamjury.stream.client.consumers import membership, open_consumer
 from streamjury.stream.models.live import LiveModels
 from streamjury.stream.waiting import first_of
 
@@ -41,8 +40,7 @@ class Feedback:
     async def _repeat(self, job: Callable[[], Awaitable[None]]) -> None:
         while True:
             try:
-                async with plain_errors(self._settings, f"read {self._pipeline.feedback}"):
-                    await job()
+                await job()
             except Exception as error:
                 # Another's words may quote a message.
                 why = error if isinstance(error, StreamjuryError) else type(error).__name__
@@ -51,25 +49,16 @@ class Feedback:
 
     async def _consume(self) -> None:
         """Commits come first, so a crash may miss corrections but never counts one twice."""
-        session_ms = int(self._settings.session_seconds * 1000)
-        consumer = RunConsumer(
-            **client_options(self._settings),
-            group_id=f"{self._pipeline.group}.feedback",
-            auto_offset_reset="earliest",
-            session_timeout_ms=session_ms,
-            heartbeat_interval_ms=session_ms // 10,
-        )
-        try:
-            await consumer.start()
-            consumer.subscribe([self._pipeline.feedback])
+        topic = str(self._pipeline.feedback)
+        group = membership(self._settings, f"{self._pipeline.group}.feedback")
+        async with open_consumer(self._settings, topic, **group) as consumer:
+            consumer.subscribe([topic])
             while True:
                 for [run] in (await consumer.getmany(timeout_ms=5000, max_records=1)).values():
                     await consumer.commit({run.partition: run.end})
                     for record in run.records:
                         if record.value is not None:
                             await self._take(record.value, run.partition.partition, record.offset)
-        finally:
-            await close(consumer.stop)
 
     async def _take(self, value: bytes, partition: int, offset: int) -> None:
         try:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from contextlib import suppress
 from time import monotonic
 
 import aiohttp
@@ -13,11 +12,10 @@ from streamjury.settings import Settings, reveal
 from streamjury.stream.process import run_process
 from streamjury.stream.supervisor.child import Child
 from streamjury.stream.supervisor.combined import Combined
-from streamjury.stream.waiting import pauses
+from streamjury.stream.waiting import pauses, set_within
 
 log = logging.getLogger(__name__)
 
-LONGEST_PAUSE = 30.0
 STEADY_SECONDS = 60.0
 
 
@@ -50,7 +48,7 @@ class Supervisor:
             raise StreamjuryError(self._faults[0])
 
     async def _keep_running(self, child: Child) -> None:
-        growing = pauses(LONGEST_PAUSE)
+        growing = pauses()
         while True:
             started = monotonic()
             ending = await child.run(self.stopping)
@@ -63,11 +61,9 @@ class Supervisor:
                     self._faults.append(ending.words)
                 return
             if monotonic() - started > STEADY_SECONDS:
-                growing = pauses(LONGEST_PAUSE)
+                growing = pauses()
             pause = next(growing)
             log.warning("Restarting worker %s in %g s. %s", child.name, pause, ending.words)
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self.stopping.wait(), pause)
-            if self.stopping.is_set():
+            if await set_within(self.stopping, pause):
                 return
             child.restarts += 1

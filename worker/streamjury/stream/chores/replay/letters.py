@@ -64,20 +64,20 @@ class Choice(NamedTuple):
 
 
 @dataclass
-class Ledger:
+class Replays:
     """The compacted topic: a record's key is a message's identity, and its value names the copy."""
 
     replayed: set[bytes | None]
     copies: set[str]
 
     @classmethod
-    async def read(cls, settings: Settings, pipeline: Pipeline) -> "Ledger":
-        ledger = cls(set(), set())
+    async def read(cls, settings: Settings, pipeline: Pipeline) -> "Replays":
+        replays = cls(set(), set())
         async with open_snapshot(settings, pipeline.replayed) as topic:
             async for record in topic.records():
-                ledger.replayed.add(record.key)
-                ledger.copies.add((record.value or b"").decode(errors="replace"))
-        return ledger
+                replays.replayed.add(record.key)
+                replays.copies.add((record.value or b"").decode(errors="replace"))
+        return replays
 
     def state(self, letter: DeadLetter) -> State:
         if letter.identity in self.replayed:
@@ -89,7 +89,7 @@ async def find_letters(
     settings: Settings, pipeline: Pipeline, choice: Choice
 ) -> AsyncGenerator[tuple[DeadLetter, State], None]:
     """Those about the pipeline's own input, so that no letter can steer a replay elsewhere."""
-    ledger = await Ledger.read(settings, pipeline)
+    replays = await Replays.read(settings, pipeline)
     seen: set[bytes] = set()
     others = 0
     async with open_snapshot(settings, pipeline.dead_letters) as topic:
@@ -101,7 +101,7 @@ async def find_letters(
                 others += 1
             elif choice.takes(letter) and letter.identity not in seen:
                 seen.add(letter.identity)
-                yield letter, ledger.state(letter)
+                yield letter, replays.state(letter)
     if others:
         log.warning(
             "%s holds other records than dead letters of %s. They are left alone: %d",

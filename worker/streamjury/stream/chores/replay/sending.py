@@ -1,4 +1,4 @@
-"""Replay. Copies and the ledger's records of them are one transaction, so neither is ever alone."""
+"""Replay. Copies and the records of them are one transaction, so neither is ever alone."""
 
 import asyncio
 from collections import Counter
@@ -38,7 +38,7 @@ class Replay:
             self.sent.update(copy.letter.reason for copy in copies)
 
     async def perform(self) -> None:
-        # Starting it ends any earlier replay, so the ledger is read only after that.
+        # Starting it ends any earlier replay, so the records are read only after that.
         producing = open_producer(
             self.settings,
             transactional_id=f"streamjury.{self.pipeline.replayed}",
@@ -58,7 +58,7 @@ class Replay:
                 self.sent.update(copy.letter.reason for copy in copies)
 
     async def _send(self, producer: AIOKafkaProducer, copies: list[Copy]) -> None:
-        topic, ledger = self.pipeline.input, self.pipeline.replayed
+        topic, replays = self.pipeline.input, self.pipeline.replayed
         await producer.begin_transaction()
         receipts = [
             await producer.send(topic, it.value, it.key, it.partition, headers=list(it.headers))
@@ -69,10 +69,10 @@ class Replay:
             for copy, receipt in zip(copies, receipts, strict=True):
                 at = await confirm(topic, f"the copy of {copy.letter.source}", receipt)
                 place = str(Place(topic=topic, partition=at.partition, offset=at.offset))
-                entries.append(await producer.send(ledger, place.encode(), copy.letter.identity))
+                entries.append(await producer.send(replays, place.encode(), copy.letter.identity))
             # aiokafka would commit a transaction in which a send had failed.
             for entry in entries:
-                await confirm(ledger, "a record", entry)
+                await confirm(replays, "a record", entry)
         finally:
             discard(receipts + entries)
         await producer.commit_transaction()
