@@ -10,9 +10,8 @@ ONCE = 'delivery = "exactly-once"'
 def test_a_lower_limit_and_a_fenced_producer_repeat_and_recount_nothing(kafka):
     tweets = kafka.pipeline(settings=ONCE)
     overruled = 'delivery = "at-least-once"'
-    worker = kafka.worker(
-        tweets, settings=overruled, program=program("aborting")
-    ).wait_until_ready()
+    worker = kafka.worker(tweets, settings=overruled, program=program("aborting"))
+    worker.wait_until_ready()
     messages = [{"value": tweet(n), "key": b"%d" % n} for n in range(3000)]
     tweets.input.send([*messages[:1000], '{"id": "no text"}'])
     tweets.output.wait_for(1000)

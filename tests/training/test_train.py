@@ -141,9 +141,7 @@ def test_a_half_copied_encoder_is_named(train, tmp_path, tiny_encoder, file):
 
 
 @pytest.mark.parametrize("member", ["centroid", "encoder"])
-def test_an_unwritable_cache_is_named(
-    train, tmp_path, monkeypatch, tiny_encoder, member
-):
+def test_an_unwritable_cache_is_named(train, tmp_path, monkeypatch, tiny_encoder, member):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "train.jsonl"))
     with pytest.raises(SettingsError, match="set XDG_CACHE_HOME"):
         train("--members", member, "--encoder", tiny_encoder, "--lang", "kk")
