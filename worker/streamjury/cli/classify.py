@@ -1,3 +1,4 @@
+import gc
 from contextlib import ExitStack, closing
 from functools import cache, partial
 from pathlib import Path
@@ -46,6 +47,8 @@ def classify(
     sheet: Sheet = None,
 ) -> None:
     """Print the worker's verdicts for files, as JSON Lines or CSV, in input order."""
+    # Imports and rows make many objects and few cycles, so most collections would find nothing.
+    gc.set_threshold(100_000)
     from streamjury.cli.results import Results, output, write_lines, write_table
     from streamjury.intake.columns import Messages
     from streamjury.intake.tables import Columns
@@ -58,6 +61,7 @@ def classify(
     columns, note = Columns(text_field, sheet=sheet), partial(typer.echo, err=True)
     with output(out, files) as file, ExitStack() as opened:
         router = Router.load(kind, model, dict(map(_route, language or [])))
+        gc.freeze()  # or Python would take all of numba apart at exit
 
         @cache
         def reader(fields: Fields) -> Reader:
