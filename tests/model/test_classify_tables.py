@@ -160,3 +160,15 @@ def test_any_text_is_written_harmless_and_read_back(tmp_path_factory, texts):
         if cell.lstrip().startswith(tuple("=+-@")):
             assert set(cell.strip()[1:].replace("e-", "").replace("e+", "")) <= set("1.,e")
             assert cell.lstrip()[0] in "+-"
+
+
+UNGUARDED = st.text().map("a".__add__) | st.just("") | st.integers() | st.floats(-1e30, 1e30)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.tuples(UNGUARDED, UNGUARDED), max_size=3))
+def test_cells_are_written_as_the_csv_module_writes_them(rows):
+    header, expected = ['a "b"', "c;d"], io.StringIO()
+    csv.writer(expected, quoting=csv.QUOTE_NONNUMERIC).writerows([header, *rows])
+    write_csv(written := io.BytesIO(), header, rows)
+    assert written.getvalue() == expected.getvalue().encode("utf-8-sig")

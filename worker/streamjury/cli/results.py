@@ -15,7 +15,7 @@ import orjson
 from streamjury.errors import DataError, SettingsError
 from streamjury.intake.readings import Notice
 from streamjury.intake.tables.messages import Batch
-from streamjury.intake.tables.safe_csv import write_csv
+from streamjury.intake.tables.safe_csv import write_columns
 from streamjury.outcomes import Labelled, Outcome
 
 Results: TypeAlias = Iterable[tuple[Batch, Labelled]]
@@ -65,21 +65,20 @@ def write_table(file: IO[bytes], results: Results, labels: Sequence[str], explai
             keys |= dict.fromkeys(columns)
         waiting.seek(0)
         names = [name for name, _ in keys]
-        write_csv(
-            file, names + [_unused(name, names) for name in added], _rows(waiting, list(keys))
-        )
+        header = names + [_unused(name, names) for name in added]
+        write_columns(file, header, _columns(waiting, list(keys)))
 
 
 def _cells(outcome: Outcome, labels: Sequence[str], explain: bool) -> list[Any]:
     if not isinstance(outcome, bytes):
         reason = f"skipped: {outcome.kind}" if isinstance(outcome, Notice) else str(outcome)
-        return [None] * (4 + len(labels) + explain) + [reason]
+        return [""] * (4 + len(labels) + explain) + [reason]
     verdict = orjson.loads(outcome)
     cells = [verdict["label"], verdict["confidence"], "yes" if "uncertain" in verdict else "no"]
     cells += map(verdict["scores"].get, labels)
     if explain:
         cells.append(" ".join(evidence["word"] for evidence in verdict["evidence"]))
-    return [*cells, verdict["model"], None]
+    return [*cells, verdict["model"], ""]
 
 
 def _keys(names: Sequence[str]) -> Iterator[_Key]:
@@ -97,11 +96,8 @@ def _unused(name: str, names: Sequence[str]) -> str:
     return unused
 
 
-def _rows(waiting: Any, keys: Sequence[_Key]) -> Iterator[list[Any]]:
+def _columns(waiting: Any, keys: Sequence[_Key]) -> Iterator[list[Sequence[Any]]]:
     while waiting.peek(1):
         columns, verdicts = pickle.load(waiting)
-        absent = [None] * len(verdicts)
-        for *cells, verdict in zip(
-            *(columns.get(key, absent) for key in keys), verdicts, strict=True
-        ):
-            yield cells + verdict
+        absent = [""] * len(verdicts)
+        yield [*(columns.get(key, absent) for key in keys), *zip(*verdicts, strict=True)]

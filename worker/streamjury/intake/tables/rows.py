@@ -32,11 +32,16 @@ class Rows(NamedTuple):
 
     def texts(self, name: str) -> list[str]:
         cells = self.column(name)
-        try:
-            "".join(cells).encode()
-        except (TypeError, UnicodeError):
-            return list(map(as_text, cells))
-        return list(cells)
+        return list(cells if are_texts(cells) else map(as_text, cells))
+
+
+def are_texts(cells: Sequence[Any]) -> bool:
+    """Whether `as_text` would leave each of them as it is."""
+    try:
+        "".join(cells).encode()
+    except (TypeError, UnicodeError):
+        return False
+    return True
 
 
 def as_text(value: Any) -> str:

@@ -1,35 +1,47 @@
 """Writing CSV that a spreadsheet opens as it is, and in which it finds nothing to run."""
 
 import codecs
-import csv
 import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import IO, Any
 
-from streamjury.intake.tables.rows import as_text
+from streamjury.intake.tables.rows import are_texts, as_text
 
-_FORMULA = re.compile(r"[\t\r\n]|[\s\0-\x1f\ufeff]*+[-+=@－＋＝＠]")
-_NUMBER = re.compile(r" *[-+][.,]?\d[\d.,]*+(?:[eE][-+]?\d+)?%? *", re.ASCII)
+_NUMBER = r" *[-+][.,]?[0-9][0-9.,]*+(?:[eE][-+]?[0-9]+)?%? *\Z"
+_FORMULA = re.compile(rf"(?!{_NUMBER})(?:[\t\r\n]|[\s\0-\x1f\ufeff]*+[-+=@－＋＝＠])")
 
 
 def write_csv(file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    # Excel needs the mark to read UTF-8. LibreOffice splits an unquoted text at a semicolon.
-    writer = csv.writer(codecs.getwriter("utf-8-sig")(file), quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows(map(_guarded, row) for row in chain([header], rows))
+    write_columns(file, header, [zip(*rows, strict=True)])
+
+
+def write_columns(
+    file: IO[bytes], header: Sequence[str], batches: Iterable[Iterable[Sequence[Any]]]
+) -> None:
+    """Each batch is the columns of some rows. `csv.writer` would take twice as long."""
+    file.write(codecs.BOM_UTF8)  # Excel needs it to read UTF-8
+    for columns in chain([zip(header)], batches):
+        lines = map(",".join, zip(*map(_written, columns), strict=True))
+        file.write("\r\n".join([*lines, ""]).encode())
 
 
 def unguarded(text: str) -> str:
     """A cell as it was before `write_csv` wrote it."""
-    return text[1:] if text.startswith("'") and _is_formula(text[1:]) else text
+    return text[1:] if text.startswith("'") and _FORMULA.match(text[1:]) else text
 
 
-def _guarded(value: Any) -> str | float:
-    if type(value) is int or (type(value) is float and value - value == 0):
-        return value
-    text = as_text(value)
-    return "'" + text if _is_formula(text) else text
+def _written(cells: Sequence[Any]) -> Iterable[str]:
+    if are_texts(cells):
+        return map(_quoted, cells)
+    return (
+        repr(it) if type(it) in (int, float) and it - it == 0 else _quoted(as_text(it))
+        for it in cells
+    )
 
 
-def _is_formula(text: str) -> bool:
-    return _FORMULA.match(text) is not None and _NUMBER.fullmatch(text) is None
+def _quoted(text: str) -> str:
+    """Every text is, since LibreOffice splits an unquoted one at a semicolon."""
+    guard = "'" if _FORMULA.match(text) else ""
+    doubled = text.replace('"', '""')
+    return f'"{guard}{doubled}"'
