@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from streamjury.errors import DataError, SettingsError
+from streamjury.errors import DataError, needing_extra
 from streamjury.intake.options import MIB
 from streamjury.intake.tables.columns import Columns
 from streamjury.intake.tables.rows import BATCH_BYTES, BATCH_ROWS, Rows
@@ -13,13 +13,8 @@ from streamjury.intake.tables.text_lines import LONGEST_LINE
 
 
 def read(path: Path, columns: Columns) -> Iterator[Rows]:
-    try:
+    with needing_extra("parquet", f"reading {path}"):
         from pyarrow import ArrowException, parquet
-    except ModuleNotFoundError as error:
-        raise SettingsError(
-            f"reading {path} needs pyarrow, which is in the `parquet` extra; "
-            'in a clone of streamjury, run: pip install ".[parquet]"'
-        ) from error
 
     try:
         with path.open("rb") as opened:
