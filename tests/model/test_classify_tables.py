@@ -162,13 +162,8 @@ def test_any_text_is_written_harmless_and_read_back(tmp_path_factory, texts):
             assert cell.lstrip()[0] in "+-"
 
 
-UNGUARDED = st.text().map("a".__add__) | st.just("") | st.integers() | st.floats(-1e30, 1e30)
-
-
-@settings(derandomize=True, max_examples=100, deadline=None)
-@given(st.lists(st.tuples(UNGUARDED, UNGUARDED), max_size=3))
-def test_cells_are_written_as_the_csv_module_writes_them(rows):
-    header, expected = ['a "b"', "c;d"], io.StringIO()
-    csv.writer(expected, quoting=csv.QUOTE_NONNUMERIC).writerows([header, *rows])
-    write_csv(written := io.BytesIO(), header, rows)
-    assert written.getvalue() == expected.getvalue().encode("utf-8-sig")
+def test_a_column_may_mix_numbers_with_what_needs_a_guard():
+    column = [-1, -0.5, float("-inf"), float("nan"), None, True, "=1\ud83d", "-1\n"]
+    write_csv(written := io.BytesIO(), ["@"], zip(column))
+    expected = ['"\'@"', "-1", "-0.5", '"\'-inf"', '""', '""', '"true"', '"\'=1\ufffd"', '"\'-1\n"']
+    assert written.getvalue().decode("utf-8-sig").split("\r\n") == [*expected, ""]

@@ -1,6 +1,8 @@
 """Writing CSV that a spreadsheet opens as it is, and in which it finds nothing to run."""
 
 import codecs
+import csv
+import io
 import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -19,11 +21,13 @@ def write_csv(file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[An
 def write_columns(
     file: IO[bytes], header: Sequence[str], batches: Iterable[Iterable[Sequence[Any]]]
 ) -> None:
-    """Each batch is the columns of some rows. `csv.writer` would take twice as long."""
+    """Each batch is the columns of some rows."""
     file.write(codecs.BOM_UTF8)  # Excel needs it to read UTF-8
     for columns in chain([zip(header)], batches):
-        lines = map(",".join, zip(*map(_written, columns), strict=True))
-        file.write("\r\n".join([*lines, ""]).encode())
+        # LibreOffice splits an unquoted text at a semicolon.
+        writer = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerows(zip(*map(_guarded, columns), strict=True))
+        file.write(text.getvalue().encode())
 
 
 def unguarded(text: str) -> str:
@@ -31,17 +35,7 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text[1:]) else text
 
 
-def _written(cells: Sequence[Any]) -> Iterable[str]:
-    if are_texts(cells):
-        return map(_quoted, cells)
-    return (
-        repr(it) if type(it) in (int, float) and it - it == 0 else _quoted(as_text(it))
-        for it in cells
-    )
-
-
-def _quoted(text: str) -> str:
-    """Every text is, since LibreOffice splits an unquoted one at a semicolon."""
-    guard = "'" if _FORMULA.match(text) else ""
-    doubled = text.replace('"', '""')
-    return f'"{guard}{doubled}"'
+def _guarded(cells: Sequence[Any]) -> list[str | float]:
+    if not are_texts(cells):
+        cells = [it if type(it) in (int, float) and it - it == 0 else as_text(it) for it in cells]
+    return ["'" + it if type(it) is str and _FORMULA.match(it) else it for it in cells]
