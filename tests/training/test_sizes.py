@@ -1,5 +1,7 @@
 """Training on few rows and on many, and going on after a stop."""
 
+import os
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,7 @@ from made_up import tweets
 from streamjury.bundle.contents import save
 from streamjury.model import Model, load
 from streamjury_training.cache import checkpoints
-from streamjury_training.cache.slots import VectorStore
+from streamjury_training.cache.slots import Slot, VectorStore
 from streamjury_training.data.examples import Examples
 from streamjury_training.ensemble import stages, tryouts
 from streamjury_training.members import ngram
@@ -112,6 +114,19 @@ def test_a_stopped_run_goes_on_to_the_same_model(fit, monkeypatch, tmp_path, sto
     assert identity(fit(tweets(60), **options), tmp_path / "resumed") == whole
     assert len(fits) == 5 + 1 + 1  # the folds, all rows, and the fit that was stopped
     assert not list(tmp_path.rglob("checkpoint-*"))
+
+
+def test_the_cache_drops_what_is_a_month_old(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    old, other, recent, new = Slot("a", "1"), Slot("b", "1"), Slot("a", "2"), Slot("a", "3")
+    for slot in (old, other):
+        slot.save({"x": np.ones(1)})
+    for file in tmp_path.rglob("*.safetensors"):
+        os.utime(file, (0, 0))
+    for slot in (recent, new):
+        slot.save({"x": np.ones(1)})
+    assert [bool(slot.load()) for slot in (old, other, recent, new)] == [False, True, True, True]
+    assert (tmp_path / "streamjury").stat().st_mode & 0o777 == 0o700
 
 
 def test_each_text_is_encoded_once():

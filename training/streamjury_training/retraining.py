@@ -89,9 +89,9 @@ def is_better(live: Model, new: Model, division: Division) -> bool:
     """
     overall = compare(live, new, division.holdout.followed_by(division.held_back))
     say(f"On the holdout and the held-back corrections: {overall}")
-    gain = compare(live, new, division.holdout).only_right
-    say(f"On the holdout alone, {new.id} has {gain[1] - gain[0]:+,} rows right")
-    return overall.better == new.id and gain[1] >= gain[0]
+    lost, gained = compare(live, new, division.holdout).only_right
+    say(f"On the holdout alone, {new.id} mends {counted(gained, 'error')} and adds {lost:,}")
+    return overall.better == new.id and gained >= lost
 
 
 def _usable(live: Model, labels: list[str], corrections: Sequence[Correction]) -> Examples:

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from time import time
 
 import numpy as np
 from safetensors import SafetensorError
@@ -16,13 +17,14 @@ from streamjury.kernels import Array
 from streamjury_training.progress import steps
 
 _AT_ONCE = 64
+_SECONDS_KEPT = 30 * 86_400
 
 
 class Slot:
     """One set of arrays in the user's cache folder."""
 
     def __init__(self, name: str, *inputs: str | Array) -> None:
-        self._path = _place(name, inputs).with_suffix(".safetensors")
+        self._name, self._path = name, _place(name, inputs).with_suffix(".safetensors")
 
     def load(self) -> dict[str, Array]:
         return load_file(self._path) if os.access(self._path, os.R_OK) else {}
@@ -32,6 +34,11 @@ class Slot:
             draft = self._path.with_suffix(f".{os.getpid()}")
             save_file(dict(arrays), draft)
             draft.replace(self._path)
+        # Each new set of data leaves tens of megabytes, which regular retraining would pile up.
+        for other in self._path.parent.glob(f"{self._name}-*"):
+            with suppress(OSError):
+                if time() - other.stat().st_mtime > _SECONDS_KEPT:
+                    other.unlink()
 
     def clear(self) -> None:
         with suppress(OSError):

@@ -7,7 +7,7 @@ from streamjury.settings.loading import (
     unknown_variables,
     warn_of_unknown_variables,
 )
-from streamjury.settings.pipeline import Delivery, Pipeline, check_name
+from streamjury.settings.pipeline import Pipeline, check_name
 from streamjury.settings.security import Certificates, Registry, Sasl, Tls, reveal
 from streamjury.settings.table import read_secret
 from streamjury.settings.worker import DEFAULT_PIPELINES, Settings
@@ -16,7 +16,6 @@ __all__ = [
     "DEFAULT_PIPELINES",
     "PREFIX",
     "Certificates",
-    "Delivery",
     "Pipeline",
     "Registry",
     "Sasl",
