@@ -53,6 +53,7 @@ def test_fast_trains_with_no_encoder_and_no_lexicon_and_says_so(train, monkeypat
     assert not {"static", "lexicon"} & train().jury.members.keys()
     assert "Training without static" in train.said
     assert "Training without lexicon" in train.said
+    assert "helped to choose the members" in train.said
 
 
 @pytest.mark.parametrize("validated", [False, True])
@@ -93,6 +94,7 @@ def test_labels_that_differ_only_in_case_are_merged(train):
     model = train("--members", "ngram", rows=(tweets(30)[0], ["P", "N", "p"] * 10))
     assert model.labels == ["N", "P"]
     assert "Read 'p' as 'P'" in train.said
+    assert "helped to choose the members" not in train.said
 
 
 def test_the_language_is_detected(train):

@@ -27,7 +27,7 @@ class Plan(NamedTuple):
     first: tuple[str, ...]
     cascade: tuple[str, ...]
     combiner: str
-    exact: bool  # whether every member must be there, earned or not
+    exact: bool
 
 
 def plan_for(recipe: Recipe, rows: int) -> Plan:
@@ -45,7 +45,7 @@ def plan_for(recipe: Recipe, rows: int) -> Plan:
         first,
         cascade=tuple(name for name in members if name not in first),
         combiner=recipe.combiner or combiner,
-        exact=recipe.preset == "paper" or bool(recipe.members),
+        exact=recipe.exact,
     )
 
 

@@ -47,6 +47,11 @@ class Recipe:
             )
 
     @property
+    def exact(self) -> bool:
+        """Whether the members are given, so that each must be there, earned or not."""
+        return self.preset == "paper" or bool(self.members)
+
+    @property
     def balanced(self) -> bool:
         """Whether rare labels count for more.
 

@@ -37,10 +37,11 @@ def report_on(model: Model, trained: Trained, checked: Checked) -> Report:
             baseline = on_other_rows(examples.select(others), trial.examples)
         else:
             baseline = across_folds(trial.examples, trained.corpus, rows[firsts])
+    basis = f"Measured on {counted(len(trial.examples.texts))} {which}."
     return Report(
         model,
         trial,
-        f"Measured on {counted(len(trial.examples.texts))} {which}. {_FLATTERS}",
+        basis if trained.corpus.recipe.exact else f"{basis} {_FLATTERS}",
         checked.findings,
         checked.counts,
         baseline,
