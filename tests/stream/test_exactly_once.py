@@ -30,11 +30,10 @@ def test_a_lower_limit_and_a_fenced_producer_repeat_and_recount_nothing(kafka):
 
     # The commit that follows this delivery is refused, so its verdict is aborted and made anew.
     (worker.folder / "abort").touch()
-    tweets.input.send([tweet(3000)])
+    tweets.input.send([tweet(3000, text="I hate this awful day")])
     until(lambda: tweets.committed() == 3002, "the commit after the abort")
-    assert not (worker.folder / "abort").exists()
-    until(lambda: worker.metric("verdicts_total") >= 3001, "the count of verdicts")
-    assert worker.metric("verdicts_total") == 3001
+    assert "the test refused the commit" in worker.log
+    assert until(lambda: worker.metric("verdicts_total", label="N"), "its count") == 1
     assert worker.stop() == 0
     found = check(kafka.address, *(topic.name for topic in tweets.topics))
     assert str(found) == "3,002 messages: 0 lost, 0 repeated, 0 wrong, 0 out of order"

@@ -3,7 +3,7 @@
     python rigged.py [slow] [poisoned] [hasty] [aborting] -- run ...
 
 While the working directory has a file `hold`, labelling waits, and says so with a file `held`.
-With `aborting`, a file `abort` fails the next commit of a transaction.
+With `aborting`, a file `abort` fails the commit of the next delivery.
 """
 
 import os
@@ -62,15 +62,20 @@ def _fail_a_commit_when_asked():
     from streamjury.stream.client.producer import Producer
     from streamjury.stream.client.setbacks import Setback
 
-    commit = Producer.commit_transaction
+    post, commit, doomed = Producer.post, Producer.commit_transaction, set()
 
-    async def failing(self):
+    async def marking(self, *arguments):
+        await post(self, *arguments)
         if ABORT.exists():
             ABORT.unlink()
+            doomed.add(self)
+
+    async def failing(self):
+        if self in doomed:
             raise Setback("the test refused the commit")
         await commit(self)
 
-    Producer.commit_transaction = failing
+    Producer.post, Producer.commit_transaction = marking, failing
 
 
 if __name__ == "__main__":
