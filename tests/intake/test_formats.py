@@ -1,6 +1,8 @@
+import gc
 import gzip
 import json
 import random
+import tracemalloc
 
 import orjson
 import pytest
@@ -9,6 +11,7 @@ from hypothesis import strategies as st
 
 from intake.files import docx, pdf, read, zipped
 from streamjury.intake import Fields, Limits
+from streamjury.intake.html_text import html_text
 from streamjury.intake.readings import Content, Notice, Refusal
 from streamjury.text.marks import FIELD
 
@@ -219,3 +222,16 @@ def test_any_number_of_attributes_is_read_in_order(document, count):
     _, text = shown(document(f'<r xmlns:n="u"{attributes}/>'))
     assert text.startswith("§r §a0 0 & §a1 1 & §a2 2 &")
     assert text.endswith(f"§a{count - 1} {count - 1} &")
+
+
+def test_a_page_s_text_is_freed_without_the_garbage_collector():
+    page = f"<p>{'word ' * 20_000}</p>"
+    gc.disable()
+    tracemalloc.start()
+    try:
+        for _ in range(10):
+            html_text(page)
+        assert tracemalloc.get_traced_memory()[0] < len(page)
+    finally:
+        tracemalloc.stop()
+        gc.enable()

@@ -1,6 +1,8 @@
 """The kernels may leave a message to the parsers, but must never read one differently."""
 
 import json
+import random
+from functools import cache
 
 import orjson
 import pytest
@@ -8,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from streamjury.intake import Fields, IntakeOptions, Limits, open_reader
-from streamjury.intake.columns import Messages, as_tag
+from streamjury.intake.columns import Messages, as_tag, from_fields
 from streamjury.intake.mapping import primary_language
 from streamjury.intake.readings import Content, RawMessage
 from streamjury.packed import Packed
@@ -94,7 +96,12 @@ def skimmed(reader, values):
         if text is not None:
             id = quick.ids[row] and orjson.loads(b'"%b"' % quick.ids[row])
             lang = primary_language(as_tag(int(quick.langs[row])))
-            yield Content(text, id, lang, quick.extras.get(row)), slow[row]
+            yield Content(text, id, lang, from_fields(quick.extras[row]) or None), slow[row]
+
+
+@cache
+def tweet_reader(fields):
+    return open_reader("tweets", IntakeOptions(fields))
 
 
 @settings(max_examples=400)
@@ -102,8 +109,61 @@ def skimmed(reader, values):
     st.lists(messages() | st.none(), max_size=4), st.sampled_from([Fields(), Fields("body", "k")])
 )
 def test_tweets(values, fields):
-    for quick, slow in skimmed(open_reader("tweets", IntakeOptions(fields)), values):
+    for quick, slow in skimmed(tweet_reader(fields), values):
         assert quick == slow
+
+
+MAPPINGS = [
+    Fields(),
+    Fields(keep=("text", "data.id", "truncated", "data.id")),
+    Fields("data.text", "data.id", "lang", keep=("id_str",)),
+    Fields(id="data.id"),
+]
+POST_NAMES = [
+    *["text", "id", "id_str", "lang"] * 5,
+    *["data", "retweeted_status", "extended_tweet", "note_tweet", "referenced_tweets"] * 2,
+    *["full_text", "conversation_id", "truncated", "$type", "data.text", "note_tweet.text"],
+    "t\\u0065xt",
+]
+POST_VALUES = [
+    *['"es"', '"en-GB"', '"a&b"', '"c"'] * 3,
+    *[
+        '""',
+        '" "',
+        '"&amp;lt; &gt;&lt &amp;"',
+        '"\\u0026lt;\\/"',
+        "0",
+        "7",
+        "-7",
+        "9" * 19,
+        "9" * 20,
+    ],
+    *["null", "true", '["es"]', '[{"type":"quoted"},{"type":"retweeted","id":"1"}]'],
+    *(
+        f'[{{"type":"{it}","id":"1","text":"other"}}]'
+        for it in ("retweeted", "r\\u0065tweeted", "")
+    ),
+]
+
+
+def made_up_post(chance, depth=0):
+    def value(name):
+        nested = name in ("data", "retweeted_status", "extended_tweet", "note_tweet")
+        if depth < 3 and chance.random() < (0.8 if nested else 0.02):
+            return made_up_post(chance, depth + 1)
+        return chance.choice(POST_VALUES[-4:] if name[:3] == "ref" else POST_VALUES)
+
+    return as_object((name, value(name)) for name in chance.choices(POST_NAMES, k=4))
+
+
+@pytest.mark.parametrize("fields", MAPPINGS)
+def test_nested_tweets(fields):
+    chance = random.Random(0)
+    pairs = list(
+        skimmed(tweet_reader(fields), [made_up_post(chance).encode() for _ in range(30_000)])
+    )
+    assert len(pairs) > 200
+    assert [quick for quick, _ in pairs] == [slow for _, slow in pairs]
 
 
 @pytest.fixture(scope="module")
@@ -134,6 +194,11 @@ def test_numbers(shallow, number):
             '{"id": 1790000000000000001, "text": "caf\\u00e9 \\ud83d\\ude00\\n", "lang": "es"}',
         ),
         ("tweets", '{"user": {"text": 1, "tags": [[], {}, -1.5]}, "text": "日本", "id": null}'),
+        ("tweets", '{"id_str": "5", "text": "RT", "retweeted_status": {"full_text": "a &amp; b"}}'),
+        (
+            "tweets",
+            '{"data": {"id": "5", "text": "hi", "referenced_tweets": [{"type": "quoted"}]}}',
+        ),
         ("tweets", "@ana what a day 😀"),
         ("documents", '{"first name": "Ana", "t\\u00edtulo": [1.5, -2, true, null, {"": ""}]}\n'),
         ("documents", '<?xml version="1.0"?>\n<a b="c &amp; d"><e/>5 &lt; 6<f g="h">i</f></a>\n'),

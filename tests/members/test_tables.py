@@ -21,6 +21,7 @@ from streamjury_training.recipe import Recipe
 
 random = np.random.default_rng(0)
 runs = st.lists(st.lists(st.tuples(st.integers(MISSING, 4), st.booleans()), max_size=6), max_size=4)
+widths = st.integers(1, 70)
 
 
 def flat(runs):
@@ -36,26 +37,29 @@ def corpus():
     return build_corpus(Recipe("tweets", lang="en"), texts, labels)
 
 
-@given(runs)
-def test_sum_rows(runs):
-    table = random.normal(size=(5, 3)).astype(np.float32)
+@given(runs, widths, st.booleans())
+def test_sum_rows(runs, width, last_squared):
+    table = random.normal(size=(5, width)).astype(np.float32)
     rows, doubled, bounds = flat(runs)
-    sums = sum_rows(table, rows, 1 + doubled.astype(np.float32), bounds)
+    sums = sum_rows(table, rows, 1 + doubled.astype(np.float32), bounds, last_squared)
+    powers = [1] * (width - 1) + [1 + last_squared]
     for found, run in zip(sums, runs, strict=True):
-        expected = sum((1 + twice) * table[row] for row, twice in run if row != MISSING)
-        assert np.allclose(found, expected, atol=1e-5)
+        terms = ((1 + twice) * table[row] for row, twice in run if row != MISSING)
+        assert np.allclose(found, sum(term**powers for term in terms), atol=1e-5)
 
 
-@given(runs)
-def test_pool(runs):
-    table = random.integers(0, 256, (10, 3), np.uint8)
+@given(runs, widths)
+def test_pool(runs, width):
+    table = random.integers(0, 256, (10, width), np.uint8)
     for found, run in zip(pool(table, *flat(runs)), runs, strict=True):
-        rows = [table[row + 5 * negated] for row, negated in run if row != MISSING] or [[0, 0, 0]]
+        rows = [table[row + 5 * negated] for row, negated in run if row != MISSING] or [[0] * width]
         assert np.allclose(found, [*np.max(rows, 0), *np.mean(rows, 0)])
 
 
-def test_dense():
-    inputs, weights, bias = (random.normal(size=s).astype(np.float32) for s in [(4, 9), (9, 3), 3])
+@given(widths)
+def test_dense(width):
+    shapes = (4, 9), (9, width), width
+    inputs, weights, bias = (random.normal(size=shape).astype(np.float32) for shape in shapes)
     assert np.allclose(dense(inputs, weights, bias), inputs @ weights + bias, atol=1e-5)
 
 

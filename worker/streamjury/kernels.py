@@ -7,19 +7,30 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
+Arrays: TypeAlias = tuple[Array, ...]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # numba renews a cached kernel only when the kernel's own file changes, but it has steps and
 # constants of these files compiled into it. So their sources are part of its name.
 _SHARED = (
-    *("kernels.py", "packed.py", "verdicts.py", "text/*.py", "members/tables.py"),
+    *("kernels.py", "lanes.py", "packed.py", "verdicts.py", "text/*.py", "members/tables.py"),
     *("intake/outline.py", "intake/skimming/*.py", "stream/wire/fields.py"),
 )
 _SOURCES = sorted(source for name in _SHARED for source in Path(__file__).parent.glob(name))
 _EDITION = zlib.crc32(b"".join(source.read_bytes() for source in _SOURCES))
+
+
+class _Cache(FunctionCache):
+    """numba's own imports the whole compiler, and SciPy, to load a kernel that needs neither."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
 
 
 def kernel(function: Function) -> Function:
@@ -28,7 +39,9 @@ def kernel(function: Function) -> Function:
     No fastmath: sums keep their order, so a score cannot depend on the rest of its batch.
     """
     function.__qualname__ += f"_{_EDITION:08x}"
-    return _compiled(function, cache=True, nogil=True, _nrt=True)
+    compiled: Any = _compiled(function, nogil=True, _nrt=True)
+    compiled._cache = _Cache(function)
+    return compiled
 
 
 def step(function: Function) -> Function:

@@ -41,7 +41,8 @@ def label(
     for (model, foreign), rows in router.route(readings).items():
         texts = readings.texts.select(rows)
         verdicts = model.judge(texts, explain=explain)
-        verdicts.uncertain[:] |= foreign
+        if foreign:
+            verdicts.uncertain[:] = True
         parts.append((rows, Judged(model, texts, verdicts)))
     scored = perf_counter()
     labelled = Labelled(_write(parts, readings, sources), readings.others, parts)
@@ -84,7 +85,7 @@ def _write(parts: list[Part], readings: Readings, sources: Sequence[Source]) -> 
     for rows, (model, _, verdicts) in parts:
         own = write_verdicts(model.id, verdicts, rows, readings, sources)
         whole = own if whole is None else whole.replace(rows, own.select(rows))
-    return whole or Packed.repeating(None, len(sources))
+    return whole or Packed.absent(len(sources))
 
 
 def _encode(labelled: Labelled, encode: Callable[[bytes], bytes]) -> None:

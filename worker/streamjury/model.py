@@ -3,8 +3,8 @@
 import atexit
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from itertools import pairwise, repeat
+from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from streamjury.ensemble.doubt import known_shares
 from streamjury.ensemble.evidence import evidence
 from streamjury.ensemble.jury import Hearing
 from streamjury.intake import open_reader
-from streamjury.intake.columns import Messages, Readings
+from streamjury.intake.columns import Messages, Readings, from_fields
 from streamjury.intake.readings import Reader, Refusal
 from streamjury.packed import Packed
 from streamjury.text.texts import Texts
@@ -28,6 +28,7 @@ from streamjury.verdicts import Verdict, Verdicts
 _BYTES_AT_ONCE = {"tweets": 60_000, "documents": 160_000}
 # A network is quicker on many texts of one length.
 _BYTES_FOR_NETWORKS = 250_000
+_extras = lru_cache(maxsize=64)(from_fields)
 
 
 class Model:
@@ -54,15 +55,16 @@ class Model:
             raise TypeError("classify takes a list of texts; for one text, pass [text]")
         items: list[Any] = list(texts)
         wanted = str if self.kind == "tweets" else (str, bytes)
-        if not all(map(isinstance, items, repeat(wanted))):
-            position, item = next(it for it in enumerate(items) if not isinstance(it[1], wanted))
-            raise TypeError(f"item {position} is of type {type(item).__name__}, and not a text")
+        for item in items:
+            if not isinstance(item, wanted):
+                position = [it is item for it in items].index(True)
+                raise TypeError(f"item {position} is of type {type(item).__name__}, and not a text")
         if self.kind == "tweets":
             return self.judge(items, explain=explain).as_objects()
         readings = _read_documents(items)
         verdicts = self.judge(readings.texts, explain=explain).as_objects()
-        for row, extras in readings.extras.items():
-            verdicts[row].format, verdicts[row].truncated = extras["format"], "truncated" in extras
+        for verdict, extras in zip(verdicts, map(_extras, readings.extras), strict=True):
+            verdict.format, verdict.truncated = extras["format"], "truncated" in extras
         return verdicts
 
     def judge(self, texts: Sequence[str], *, explain: bool = False) -> Verdicts:
@@ -83,7 +85,7 @@ class Model:
     def warm_up(self) -> None:
         """Compile or load every kernel, so that none is in the middle of a stream."""
         texts = ["warming up, not #compiling mid-stream™"]
-        self.judge(texts).as_objects()
+        self.judge(texts * 2).as_objects()
         self.jury.hear(self._tokeniser(texts)).disputed()
         if cascade := self.jury.cascade:
             scores = list(cascade.scores(self._tokeniser(texts)).values())

@@ -39,7 +39,7 @@ class Labelled:
 
     @classmethod
     def refused(cls, refusals: Sequence[Refusal]) -> "Labelled":
-        return cls(Packed.repeating(None, len(refusals)), dict(enumerate(refusals)))
+        return cls(Packed.absent(len(refusals)), dict(enumerate(refusals)))
 
     def refuse(self, row: int, refusal: Refusal) -> None:
         self.verdicts.spans[row], self.others[row] = NULL, refusal

@@ -28,10 +28,9 @@ class Packed(Sequence[Any]):
         return cls(as_buffer(filter(None, listed)), end_to_end(lengths))
 
     @classmethod
-    def repeating(cls, item: bytes | None, count: int) -> Self:
-        spans = np.empty((count, 2), np.int64)
-        spans[:] = NULL if item is None else (0, len(item))
-        return cls(as_buffer([item or b""]), spans)
+    def absent(cls, count: int) -> Self:
+        """So many times None."""
+        return cls(np.empty(0, np.uint8), np.full((count, 2), NULL))
 
     def __len__(self) -> int:
         return len(self.spans)
@@ -89,6 +88,17 @@ def copy(source: Array, start: int, end: int, target: Array, at: int) -> int:
     for step in range(np.uint64(end - start)):
         target[np.uint64(at) + step] = source[np.uint64(start) + step]
     return at + end - start
+
+
+@inlined
+def sizes_within(spans: Array, limit: int) -> tuple[int, int]:
+    """Of the items that are no longer than `limit`: their total length, and the greatest."""
+    total = longest = 0
+    for row in range(len(spans)):
+        length = spans[row, 1] - spans[row, 0]
+        if length <= limit:
+            total, longest = total + length, max(longest, length)
+    return total, longest
 
 
 @kernel

@@ -6,6 +6,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from streamjury.errors import ModelError, SettingsError
 from streamjury.intake.columns import Readings, as_tag
 from streamjury.intake.mapping import named_language, primary_language
@@ -64,10 +66,12 @@ class Router:
 
     def route(self, readings: Readings) -> dict[Route, Array]:
         """The rows of the texts that take each route."""
-        present, routes = readings.texts.present, dict[Route, Array]()
-        for tag in sorted(set(readings.langs[present].tolist())):
+        rows, tags = readings.texts.present.nonzero()[0], dict[Route, list[int]]()
+        langs = readings.langs[rows]
+        for tag in sorted(set(langs.tolist())):
             lang = primary_language(as_tag(tag))
             own = self.languages.get(lang) if lang else self.default
-            route = Route(own or self.default, foreign=own is None)
-            routes[route] = routes.get(route, False) | present & (readings.langs == tag)
-        return {route: taken.nonzero()[0] for route, taken in routes.items()}
+            tags.setdefault(Route(own or self.default, foreign=own is None), []).append(tag)
+        if len(tags) == 1:
+            return dict.fromkeys(tags, rows)
+        return {route: rows[np.isin(langs, own)] for route, own in tags.items()}

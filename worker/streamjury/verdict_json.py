@@ -2,23 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import count
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import orjson
 
-from streamjury.intake.columns import Numbered, Readings
+from streamjury.intake.columns import Numbered, Readings, as_fields, from_fields
 from streamjury.intake.readings import Source
 from streamjury.kernels import Array, inlined, kernel
 from streamjury.packed import NULL, Packed, copy
 from streamjury.verdicts import DECIMALS, Verdicts, rounded
 
-_OWN_FIELDS = {"id", "label", "confidence", "scores", "model", "source", "uncertain"}
 _SHARE_BYTES, _LONGEST_NUMBER = DECIMALS + 2, 20
 # The pieces of a template. The text before each label's name follows them.
 _OPENING, _SCORES, _SURE, _UNSURE, _LABELS = range(5)
-_NOTHING = Packed(np.empty(0, np.uint8), np.empty((0, 2), np.int64))
 
 
 def write_verdicts(
@@ -27,7 +25,9 @@ def write_verdicts(
     """A row for each message of the batch. The verdicts are for these `rows`; the rest are None."""
     template, blanks = _template(model, *verdicts.labels)
     places, place_of, numbers = _places(sources)
-    more = _more_fields(readings.extras, rows, verdicts.explanations)
+    more = readings.extras
+    if verdicts.explanations:
+        more = _explained(more, rows, verdicts.explanations)
     own = (*rounded(verdicts.probabilities), verdicts.uncertain, more.arrays)
     origins = readings.ids.arrays, places.arrays, place_of, numbers
     return Packed(*_write(rows, template.arrays, blanks, *own, *origins))
@@ -53,40 +53,28 @@ def _places(sources: Sequence[Source]) -> tuple[Packed, Array, Array]:
     That id is for a message that has none. It is the same each time the message is delivered.
     """
     if isinstance(sources, Numbered):
-        pairs = [
-            (orjson.dumps({**place, sources.unit: 0})[:-2], _id([*place.values(), ""]))
-            for place in sources.places
-        ]
-        place_of, numbers = sources.place_of, sources.numbers.copy()
-    else:
-        pairs = [(orjson.dumps(source)[:-1], _id(source.values())) for source in sources]
-        place_of, numbers = np.arange(len(pairs)), np.full(len(pairs), NULL)
-    return Packed.of(piece for pair in pairs for piece in pair), place_of, numbers
+        places = _beginnings(sources.unit, *(tuple(place.items()) for place in sources.places))
+        return places, sources.place_of, sources.numbers.copy()
+    pairs = [(orjson.dumps(source)[:-1], _id(source.values())) for source in sources]
+    return Packed.of(chain(*pairs)), np.arange(len(pairs)), np.full(len(pairs), NULL)
+
+
+@lru_cache(maxsize=256)
+def _beginnings(unit: str, *places: tuple[tuple[str, str | int], ...]) -> Packed:
+    pairs = [
+        (orjson.dumps({**place, unit: 0})[:-2], _id([*place.values(), ""]))
+        for place in map(dict, places)
+    ]
+    return Packed.of(chain(*pairs))
 
 
 def _id(parts: Iterable[Any]) -> bytes:
     return orjson.dumps(":".join(map(str, parts)))[1:-1]
 
 
-def _more_fields(
-    extras: dict[int, dict[str, Any]], rows: Array, explanations: list[dict[str, Any]]
-) -> Packed:
-    if not (extras or explanations):
-        return _NOTHING
-    more = [extras.get(row, {}) for row in rows.tolist()]
-    for at, explanation in enumerate(explanations):
-        more[at] = more[at] | explanation
-    # Documents of one format share their fields, which are then written once.
-    distinct = dict(zip(map(id, more), more, strict=True))
-    places = dict(zip(distinct, count()))
-    return Packed.of(map(_as_fields, distinct.values())).select([places[id(it)] for it in more])
-
-
-def _as_fields(fields: dict[str, Any]) -> bytes:
-    """A field kept from the input never takes the name of one of the verdict's own."""
-    if not _OWN_FIELDS.isdisjoint(fields):
-        fields = {name: kept for name, kept in fields.items() if name not in _OWN_FIELDS}
-    return b"," + orjson.dumps(fields)[1:-1] if fields else b""
+def _explained(extras: Packed, rows: Array, explanations: list[dict[str, Any]]) -> Packed:
+    both = zip(map(from_fields, extras.select(rows)), explanations, strict=True)
+    return extras.replace(rows, Packed.of(as_fields(own | more) for own, more in both))
 
 
 @kernel
@@ -105,8 +93,7 @@ def _write(
 ) -> tuple[Array, Array]:
     size = len(rows) * (template[1][_UNSURE, 1] + 2 * _LONGEST_NUMBER)
     for at, row in enumerate(rows):
-        size += _length(template, _LABELS + best[at]) + _length(ids, row)
-        size += _length(more, at) if len(more[1]) else 0
+        size += _length(template, _LABELS + best[at]) + _length(ids, row) + _length(more, row)
         size += _length(places, 2 * place_of[row]) + _length(places, 2 * place_of[row] + 1)
     out, spans, end = np.empty(size, np.uint8), np.full((len(numbers), 2), NULL), 0
     for at, row in enumerate(rows):
@@ -119,8 +106,7 @@ def _write(
             _put_share(scores[at, blank - 1 if blank else best[at]], out, start + blanks[blank])
         end = _put_number(numbers[row], out, _put(places, 2 * place_of[row], out, end))
         end = _put(template, _SURE, out, end)  # the same brace closes the source
-        if len(more[1]):
-            end = _put(more, at, out, end)
+        end = _put(more, row, out, end)
         spans[row, 1] = end = _put(template, _UNSURE if uncertain[at] else _SURE, out, end)
     return out[:end], spans
 

@@ -1,6 +1,8 @@
 """When a verdict is `uncertain`."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,12 +25,13 @@ class Doubt:
     confidence: float | None = None
 
     def uncertain(self, known: Array, hearing: Hearing) -> Array:
-        uncertain = known <= self.known_share
-        if self.likeness is not None:
-            uncertain |= likeness(hearing.scores) < self.likeness
-        if self.confidence is not None:
-            uncertain |= hearing.probabilities.max(1) < self.confidence
-        return uncertain
+        best = next(iter(hearing.scores.values())), hearing.probabilities
+        return _uncertain(known, *best, *self._floors)
+
+    @cached_property
+    def _floors(self) -> list[float]:
+        floors = self.known_share, self.likeness, self.confidence
+        return [-math.inf if floor is None else float(floor) for floor in floors]
 
 
 def likeness(scores: dict[str, Array]) -> Array:
@@ -46,3 +49,17 @@ def known_shares(rows: Array, kinds: Array, bounds: Array) -> Array:
             known += (kinds[token] <= EMOTICON) & (rows[token] != MISSING)
         shares[text] = known / max(words, 1)
     return shares
+
+
+@kernel
+def _uncertain(
+    known: Array, scores: Array, shares: Array, share: float, likeness: float, confidence: float
+) -> Array:
+    uncertain = np.empty(len(known), np.bool_)
+    for text in range(len(known)):
+        best_score = best_share = -math.inf
+        for label in range(shares.shape[1]):
+            best_score = max(best_score, scores[text, label])
+            best_share = max(best_share, shares[text, label])
+        uncertain[text] = known[text] <= share or best_score < likeness or best_share < confidence
+    return uncertain

@@ -12,6 +12,8 @@ from streamjury.kernels import Array
 from streamjury.packed import Packed
 from streamjury.text.texts import Texts
 
+VERDICT_FIELDS = {"id", "label", "confidence", "scores", "model", "source", "uncertain"}
+
 
 class Messages(Sequence[Any]):
     """Values without headers. Kafka's records add those."""
@@ -62,13 +64,13 @@ class Readings:
     texts: Texts
     ids: Packed  # as they stand between the quotes in JSON
     langs: Array  # each tag's bytes as a little-endian integer
-    extras: dict[int, dict[str, Any]] = field(default_factory=dict)
+    extras: Packed  # as `as_fields` writes them
     others: dict[int, Notice | Refusal] = field(default_factory=dict)
 
     @classmethod
     def unread(cls, count: int) -> "Readings":
-        texts, ids = Texts.repeating(None, count), Packed.repeating(None, count)
-        return cls(texts, ids, np.zeros(count, np.int64))
+        ids, langs = Packed.absent(count), np.zeros(count, np.int64)
+        return cls(Texts.absent(count), ids, langs, Packed.absent(count))
 
     def fill(self, rows: Iterable[int], readings: Iterable[Reading]) -> None:
         found: dict[int, Content] = {}
@@ -82,7 +84,19 @@ class Readings:
         ids = Packed.of(orjson.dumps(it.id)[1:-1] if it.id else None for it in contents)
         self.ids = self.ids.replace(places, ids)
         self.langs[places] = [int.from_bytes((it.lang or "").encode(), "little") for it in contents]
-        self.extras |= {row: it.extras for row, it in found.items() if it.extras}
+        extras = Packed.of(as_fields(it.extras) if it.extras else None for it in contents)
+        self.extras = self.extras.replace(places, extras)
+
+
+def as_fields(fields: dict[str, Any]) -> bytes:
+    """JSON for a verdict, with a comma before each field. None takes the place of its own."""
+    if not VERDICT_FIELDS.isdisjoint(fields):
+        fields = {name: value for name, value in fields.items() if name not in VERDICT_FIELDS}
+    return b"," + orjson.dumps(fields)[1:-1] if fields else b""
+
+
+def from_fields(fields: bytes | None) -> dict[str, Any]:
+    return orjson.loads(b"{%b}" % fields[1:]) if fields else {}
 
 
 def as_tag(lang: int) -> str:

@@ -38,7 +38,9 @@ class _Collector:
             self._pieces.append(text)
 
     def close(self) -> str:
-        lines = (" ".join(line.split()) for line in "".join(self._pieces).split("\0"))
+        # lxml keeps this object in a cycle, which may not be collected for thousands of pages.
+        pieces, self._pieces = self._pieces, []
+        lines = (" ".join(line.split()) for line in "".join(pieces).split("\0"))
         return "\n".join(filter(None, lines))
 
     def _part(self, tag: str) -> None:

@@ -9,15 +9,15 @@ from streamjury.intake.reasons import NoticeKind
 
 Payload: TypeAlias = dict[str, Any]
 
-_X_KEYS = frozenset(
+X_KEYS = frozenset(
     {"id_str", "full_text", "extended_tweet", "retweeted_status"}
     | {"edit_history_tweet_ids", "note_tweet", "referenced_tweets", "conversation_id"}
 )
 # A message with a `text` and none of these keys is simple JSON.
-PLATFORM_KEYS = _X_KEYS | {"$type", "spoiler_text"}
+PLATFORM_KEYS = X_KEYS | {"$type", "spoiler_text"}
 
 # Each path with its first step, which is quicker to miss.
-_X_TEXTS = {
+X_TEXTS = {
     path: path.partition(".")[0]
     for path in ("note_tweet.text", "extended_tweet.full_text", "full_text", "text")
 }
@@ -46,7 +46,7 @@ def _post(text: Any, id: Any, lang: Any) -> Content | Notice | None:
 
 
 def _x_post(payload: Payload) -> Content | Notice | None:
-    tweet = payload.get("data") if _X_KEYS.isdisjoint(payload) else payload
+    tweet = payload.get("data") if X_KEYS.isdisjoint(payload) else payload
     if not isinstance(tweet, dict):
         return None
     # A retweet's own text is cut short.
@@ -60,7 +60,7 @@ def _x_post(payload: Payload) -> Content | Notice | None:
 
 def _x_text(tweet: Any) -> str | None:
     if isinstance(tweet, dict):
-        for path, outer in _X_TEXTS.items():
+        for path, outer in X_TEXTS.items():
             if (outer in tweet or path in tweet) and isinstance(text := find(tweet, path), str):
                 return text
     return None

@@ -13,6 +13,7 @@ from streamjury.members.member import Member, Parts
 from streamjury.members.tables import sum_rows
 from streamjury.text.features import gram_keys, pair_keys, term_weights, word_weights
 from streamjury.text.keys import MISSING, build_index, find_all
+from streamjury.text.runs import choose
 from streamjury.text.tokens import Tokens
 
 
@@ -27,12 +28,11 @@ class Ngram(Member):
         )
 
     def score(self, tokens: Tokens) -> Array:
-        return _score(tokens, *self._model)
+        return _score(*self._model, *tokens)
 
 
 @kernel
 def _score(
-    tokens: Tokens,
     words: Array,
     pairs: Array,
     grams: Array,
@@ -41,17 +41,25 @@ def _score(
     gram_index: Array,
     spelling: float,
     lead: float,
+    *columns: Array,
 ) -> Array:
+    tokens = Tokens(*columns)  # numba takes a named tuple from Python three times as slowly
     weights = word_weights(tokens, lead)
     sums = sum_rows(words, tokens.rows, weights, tokens.bounds, True)
 
-    starts, ends, shares, bounds = _unknown_words(tokens, weights)
-    keys, gram_bounds = gram_keys(tokens.plain, starts, ends)
+    places, bounds = choose((tokens.rows == MISSING) & (weights != 0), tokens.bounds)
+    places = places[: bounds[-1]]
+    keys, gram_bounds = gram_keys(tokens.plain, tokens.starts[places], tokens.ends[places])
     spelled = spell(grams, find_all(gram_index, keys), gram_bounds, spelling)
-    unknown = sum_rows(spelled, np.arange(len(shares)).astype(np.int32), shares, bounds, True)
+    unknown = sum_rows(
+        spelled, np.arange(len(places), dtype=np.int32), weights[places], bounds, True
+    )
 
     keys, bounds = pair_keys(tokens.keys, tokens.negated, tokens.bounds)
-    paired = sum_rows(pairs, find_all(pair_index, keys), term_weights(keys, bounds), bounds, True)
+    rows = find_all(pair_index, keys)
+    places, bounds = choose(rows != MISSING, bounds)
+    rows = rows[places[: bounds[-1]]]
+    paired = sum_rows(pairs, rows, term_weights(rows.view(np.uint32), bounds), bounds, True)
 
     scores = np.empty((len(sums), len(bias)), np.float32)
     for text in range(len(scores)):
@@ -60,20 +68,6 @@ def _score(
             total = sums[text, label] + unknown[text, label] + paired[text, label]
             scores[text, label] = total / length + bias[label]
     return scores
-
-
-@kernel
-def _unknown_words(tokens: Tokens, weights: Array) -> tuple[Array, Array, Array, Array]:
-    """Their starts, ends and weights, each once for a text, and the bounds between texts."""
-    chosen, bounds = np.empty(len(weights), np.uint64), np.zeros(len(tokens.bounds), np.int64)
-    count = 0
-    for text in range(len(bounds) - 1):
-        for token in range(np.uint64(tokens.bounds[text]), np.uint64(tokens.bounds[text + 1])):
-            chosen[np.uint64(count)] = token
-            count += (tokens.rows[token] == MISSING) & (weights[token] != 0)
-        bounds[text + 1] = count
-    chosen = chosen[:count]
-    return tokens.starts[chosen], tokens.ends[chosen], weights[chosen], bounds
 
 
 @kernel

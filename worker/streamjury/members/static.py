@@ -4,10 +4,12 @@ from operator import itemgetter
 
 import numpy as np
 
-from streamjury.kernels import Array, kernel
+from streamjury.kernels import Array, Arrays, item, kernel, step
+from streamjury.lanes import load, prefetch, store, widened, zeros
 from streamjury.members.member import Member
-from streamjury.members.tables import dense, touch
+from streamjury.members.tables import dense
 from streamjury.text.keys import MISSING
+from streamjury.text.runs import AHEAD, choose
 from streamjury.text.tokens import Tokens
 
 _ARRAYS = itemgetter("words", "hidden", "hidden_bias", "output", "output_bias")
@@ -38,22 +40,27 @@ def _score(
 @kernel
 def pool(table: Array, rows: Array, negated: Array, bounds: Array) -> Array:
     """For each text, the maximum of its words' rows and then their mean."""
-    words, width = len(table) // 2, table.shape[1]
-    pooled = np.empty((len(bounds) - 1, 2 * width), np.float32)
-    highest, total = np.empty(width, np.uint8), np.empty(width, np.int32)
-    touch(table, rows, np.empty(len(rows), np.uint8))
-    for text in range(len(pooled)):
-        count = 0
-        for column in range(width):
-            highest[column] = total[column] = 0
-        for token in range(bounds[text], bounds[text + 1]):
-            if rows[token] != MISSING:
-                row, count = np.uint64(rows[token] + words * negated[token]), count + 1
-                for column in range(width):
-                    highest[column] = max(highest[column], table[row, column])
-                    total[column] += table[row, column]
-        share = np.float32(1 / max(count, 1))
-        for column in range(width):
-            pooled[text, column] = highest[column]
-            pooled[text, width + column] = np.float32(total[column]) * share
+    words = rows, negated, *choose(rows != MISSING, bounds)
+    pooled = np.empty((len(bounds) - 1, 2 * table.shape[1]), np.float32)
+    if table.shape[1] >= 32:
+        _pool_runs(table, words, pooled, 32)
+    else:
+        _pool_runs(table, words, pooled, 1)
     return pooled
+
+
+@step
+def _pool_runs(table: Array, words: Arrays, pooled: Array, lanes: int) -> None:
+    (rows, negated, places, bounds), width = words, table.shape[1]
+    for text in range(len(pooled)):
+        share = np.float32(1 / max(bounds[text + 1] - bounds[text], 1))
+        for first in range(0, width, lanes):
+            column = min(first, width - lanes)
+            highest, total = zeros(np.uint8, lanes), zeros(np.int32, lanes)
+            for at in range(bounds[text], bounds[text + 1]):
+                prefetch(table, rows[item(places, at + AHEAD)] * width + min(2 * first, width - 1))
+                row = rows[item(places, at)] + len(table) // 2 * negated[item(places, at)]
+                values = load(table, row * width + column, lanes)
+                highest, total = max(highest, values), total + widened(values, np.int32)
+            store(pooled, 2 * text * width + column, widened(highest, np.float32))
+            store(pooled, (2 * text + 1) * width + column, widened(total, np.float32) * share)

@@ -1,12 +1,15 @@
-"""Kernels that read token tables. A table has a row for each word or feature."""
+"""Kernels that read token tables. A table has a row for each word or feature.
+
+Each goes through a table's columns some lanes at a time. The last lanes are moved back to end at
+the table's edge, so a column may be worked out twice, and nothing past the edge is read.
+"""
 
 import numpy as np
 
-from streamjury.kernels import Array, inlined, kernel
+from streamjury.kernels import Array, Arrays, item, kernel, step
+from streamjury.lanes import load, prefetch, store, zeros
 from streamjury.text.keys import MISSING
-
-# From this many columns on, a row is worth the set-up of a vector loop.
-_WIDE = 24
+from streamjury.text.runs import AHEAD, choose
 
 
 @kernel
@@ -17,79 +20,64 @@ def sum_rows(
 
     With `last_squared`, the last column holds lengths, which add as squares.
     """
-    width = table.shape[1]
-    sums = np.zeros((len(bounds) - 1, width), np.float32)
-    found, shares = np.empty(len(rows), np.uint32), np.empty(len(rows), np.float32)
-    if len(table):
-        touch(table, rows, shares)
-    for run in range(len(sums)):
-        count = _gather(rows, weights, bounds[run], bounds[run + 1], found, shares)
-        if width >= _WIDE:
-            for at in range(count):
-                row, share = found[at], shares[at]
-                for column in range(width):
-                    sums[run, column] += share * table[row, column]
-        else:
-            for column in range(0, width - last_squared, 4):
-                _sum_four_columns(table, found, shares, count, column, sums, run)
-        if last_squared:
-            squares = np.float32(0)
-            for at in range(count):
-                squares += (shares[at] * table[found[at], np.uint64(width - 1)]) ** 2
-            sums[run, width - 1] = squares
+    counts = np.empty(len(rows), np.bool_)
+    for at in range(len(rows)):
+        counts[at] = (rows[at] != MISSING) & (weights[at] != 0)
+    terms = rows, weights, *choose(counts, bounds)
+    sums = np.empty((len(bounds) - 1, table.shape[1]), np.float32)
+    if table.shape[1] > 8:
+        _sum_runs(table, terms, last_squared, sums, 8)
+    elif table.shape[1] >= 4:
+        _sum_runs(table, terms, last_squared, sums, 4)
+    else:
+        _sum_runs(table, terms, last_squared, sums, 1)
     return sums
 
 
-@inlined
-def touch(table: Array, rows: Array, scratch: Array) -> None:
-    """Bring the rows into the cache. In one loop with no branch, their waits overlap."""
-    for at in range(len(rows)):
-        scratch[at] = table[np.uint64(max(rows[at], 0)), -1]
-
-
-@inlined
-def _gather(rows: Array, weights: Array, start: int, end: int, found: Array, shares: Array) -> int:
-    """Copy the rows that count, and their weights, with no branch to mispredict."""
-    count = 0
-    for at in range(np.uint64(start), np.uint64(end)):
-        found[np.uint64(count)], shares[np.uint64(count)] = rows[at], weights[at]
-        count += (rows[at] != MISSING) & (weights[at] != 0)
-    return count
-
-
-@inlined
-def _sum_four_columns(
-    table: Array, found: Array, shares: Array, count: int, first: int, sums: Array, run: int
-) -> None:
-    """Four sums stay in registers. Past the table's edge, its last column is summed again."""
-    last = table.shape[1] - 1
-    i, j = np.uint64(first), np.uint64(min(first + 1, last))
-    k, m = np.uint64(min(first + 2, last)), np.uint64(min(first + 3, last))
-    a = b = c = d = np.float32(0)
-    for at in range(count):
-        row, share = found[at], shares[at]
-        a, b = a + share * table[row, i], b + share * table[row, j]
-        c, d = c + share * table[row, k], d + share * table[row, m]
-    sums[run, i], sums[run, j], sums[run, k], sums[run, m] = a, b, c, d
+@step
+def _sum_runs(table: Array, terms: Arrays, last_squared: bool, sums: Array, lanes: int) -> None:
+    """Two sets of lanes at a time, so that most tables take one pass."""
+    (rows, weights, places, bounds), width = terms, table.shape[1]
+    for run in range(len(sums)):
+        squares = np.float32(0)
+        for first in range(0, width, 2 * lanes):
+            left, right = min(first, width - lanes), min(first + lanes, width - lanes)
+            lefts = rights = zeros(np.float32, lanes)
+            last, squares = np.uint64(right + lanes - 1), np.float32(0)
+            for at in range(bounds[run], bounds[run + 1]):
+                later = rows[item(places, at + AHEAD)] * width
+                prefetch(table, later + left)
+                prefetch(table, later + right + lanes - 1)
+                row, weight = rows[item(places, at)], weights[item(places, at)]
+                lefts = lefts + load(table, row * width + left, lanes) * weight
+                rights = rights + load(table, row * width + right, lanes) * weight
+                squares += (table[np.uint64(row), last] * weight) ** 2
+            store(sums, run * width + left, lefts)
+            store(sums, run * width + right, rights)
+        if last_squared:
+            sums[run, width - 1] = squares
 
 
 @kernel
 def dense(inputs: Array, weights: Array, bias: Array) -> Array:
     """`inputs @ weights + bias`. BLAS would round a row differently in batches of other sizes."""
     outputs = np.empty((len(inputs), len(bias)), np.float32)
-    for row in range(len(inputs)):
-        for column in range(len(bias)):
-            outputs[row, column] = bias[column]
-        # Four features to a pass, so that each output is loaded and stored less often.
-        whole = inputs.shape[1] // 4 * 4
-        for at in range(0, whole, 4):
-            a, b = inputs[row, at], inputs[row, at + 1]
-            c, d = inputs[row, at + 2], inputs[row, at + 3]
-            for column in range(len(bias)):
-                outputs[row, column] += (a * weights[at, column] + b * weights[at + 1, column]) + (
-                    c * weights[at + 2, column] + d * weights[at + 3, column]
-                )
-        for at in range(whole, inputs.shape[1]):
-            for column in range(len(bias)):
-                outputs[row, column] += inputs[row, at] * weights[at, column]
+    if len(bias) >= 32:
+        _multiply(inputs, weights, bias, outputs, 32)
+    elif len(bias) >= 8:
+        _multiply(inputs, weights, bias, outputs, 8)
+    else:
+        _multiply(inputs, weights, bias, outputs, 1)
     return outputs
+
+
+@step
+def _multiply(inputs: Array, weights: Array, bias: Array, outputs: Array, lanes: int) -> None:
+    width = len(bias)
+    for row in range(len(inputs)):
+        for first in range(0, width, lanes):
+            column = min(first, width - lanes)
+            total = load(bias, column, lanes)
+            for at in range(inputs.shape[1]):
+                total = total + load(weights, at * width + column, lanes) * inputs[row, at]
+            store(outputs, row * width + column, total)

@@ -9,7 +9,7 @@ import numpy as np
 from streamjury.kernels import Array, inlined, item, kernel, step
 from streamjury.packed import copy
 from streamjury.text.marks import FIELD
-from streamjury.text.texts import ELLIPSIS, code_point, is_ascii
+from streamjury.text.texts import ELLIPSIS, code_point, past_ascii
 
 # Classes from DIGIT up are the ones that words are made of.
 INVISIBLE, SPACE, PUNCTUATION, PICTURE, IDEOGRAPH, FIELD_MARK, DIGIT, LOWER, UPPER = range(9)
@@ -20,7 +20,6 @@ _TABLE_SIZE = 0x20000
 CLASS_BITS = 4
 _CLASS_MASK = (1 << CLASS_BITS) - 1
 _CLOSING = END << CLASS_BITS | SPACE
-_BLOCK = 160
 _CASED_BELOW = 0x2000
 _BY_CATEGORY = {"Lu": UPPER, "Lt": UPPER, "Cf": INVISIBLE, "Cs": INVISIBLE, "Me": INVISIBLE}
 _BY_GROUP = {"L": LOWER, "M": LOWER, "N": DIGIT, "Z": SPACE, "C": SPACE}
@@ -76,20 +75,17 @@ def fold(buffer: Array, spans: Array, table: Array, written: Array, folded: Arra
     for text in range(len(spans)):
         at, end = spans[text, 0], spans[text, 1]
         while at < end:
-            stop = min(at + _BLOCK, end)
-            if is_ascii(buffer, at, stop):
-                # Nothing in ASCII is invisible, so no step waits for the one before it.
-                for place in range(stop - at):
-                    folded[np.uint64(out + place)] = table[item(buffer, at + place)]
-                at, out = stop, copy(buffer, at, stop, written, out)
-            while at < stop:
-                point, at = np.int64(item(buffer, at)), at + 1
-                if point > 127:
-                    point, at = code_point(buffer, at - 1)  # type: ignore[assignment]
-                    if point == ELLIPSIS:
-                        point = np.int64(ord("."))
-                        for _ in range(2):
-                            out = _put(point, table, written, folded, out)
+            # Nothing in ASCII is invisible, so no step waits for the one before it.
+            stop = past_ascii(buffer, at, end)
+            for place in range(stop - at):
+                folded[np.uint64(out + place)] = table[item(buffer, at + place)]
+            at, out = stop, copy(buffer, at, stop, written, out)
+            while at < end and item(buffer, at) > 127:
+                point, at = code_point(buffer, at)
+                if point == ELLIPSIS:
+                    point = ord(".")
+                    for _ in range(2):
+                        out = _put(point, table, written, folded, out)
                 out = _put(point, table, written, folded, out)
         written[out], folded[out], out = ord(" "), _CLOSING, out + 1
     return out

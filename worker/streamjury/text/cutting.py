@@ -1,18 +1,15 @@
 """The second pass of the tokeniser: folded characters to tokens."""
 
 from functools import cache
-from typing import TypeAlias
 
 import numpy as np
 
-from streamjury.kernels import Array, inlined, item, kernel, step
+from streamjury.kernels import Array, Arrays, inlined, item, kernel, step
 from streamjury.text import idioms, tokens
 from streamjury.text.characters import DIGIT, END, SPACE, UPPER
 from streamjury.text.keys import MISSING, SEED, build_index, extend, find, keys_of, pack, span_key
 from streamjury.text.spans import TAG, TAG_SIGN, next_span
 from streamjury.text.words import is_laugh, may_laugh, part_lengths, read_word, squeeze
-
-Arrays: TypeAlias = tuple[Array, ...]
 
 WIDTH = 4  # of a token while it is made: start, end, kind and key
 # The first rows of the idiom table.
@@ -45,7 +42,7 @@ def idiom_tables() -> tuple[Array, ...]:
     words, kinds = zip(*forms.values(), strict=True)
     spellings, bounds = pack(words)
     table = np.column_stack([bounds[:-1], bounds[1:], kinds, keys_of(words)]).astype(np.uint32)
-    keys, sieve = keys_of(list(forms)), np.zeros(_SIEVE, bool)
+    keys, sieve = keys_of(list(forms)), np.zeros(_SIEVE, np.uint8)
     sieve[keys % _SIEVE] = True
     return spellings, build_index(keys), table, sieve
 
@@ -78,7 +75,9 @@ def cut(chars: Arrays, at: int, tables: Arrays, room: Arrays, made: Array, bound
 
             if kind != tokens.WORD and kind != TAG:
                 if kind == tokens.LINK or kind == tokens.MENTION:
-                    count = _add_idiom(made, count, _LINK + (kind == tokens.MENTION), tables)
+                    count = _add_idiom(
+                        made, count, _LINK if kind == tokens.LINK else _MENTION, tables
+                    )
                 elif kind != TAG_SIGN:
                     count = _add(
                         made, count, (start, end, kind, span_key(plain, start, end)), tables

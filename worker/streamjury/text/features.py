@@ -12,7 +12,7 @@ from streamjury.text.tokens import FIELD, Tokens
 _LETTERS_READ = 30
 _NEGATION = 1
 _FADE = 0.96  # of a lead's favour, with each token
-_ROOMY = 4096  # slots that stay in the nearest cache
+_ROOMY = 8192  # slots that stay in the nearest cache
 _DAMPED = np.array([0, *1 + np.log(np.arange(1, 64))], np.float32)
 
 
@@ -25,8 +25,9 @@ def pair_keys(keys: Array, negated: Array, bounds: Array) -> tuple[Array, Array]
     for text in range(len(bounds) - 1):
         end = bounds[text + 1]
         for token in range(bounds[text], end):
-            pairs[np.uint64(count)] = pair_key(_NEGATION, item(keys, token))
-            count += item(negated, token)
+            if item(negated, token):
+                pairs[np.uint64(count)] = pair_key(_NEGATION, item(keys, token))
+                count += 1
             if token + 1 < end:
                 pairs[np.uint64(count)] = pair_key(item(keys, token), item(keys, token + 1))
                 count += 1
@@ -63,23 +64,28 @@ def term_weights(keys: Array, bounds: Array) -> Array:
     size = 1
     for run in range(len(bounds) - 1):
         length = bounds[run + 1] - bounds[run]
-        size = max(size, min(8 * length, _ROOMY), 2 * length)
-    # A slot holds a place and its key. One before the run's start is free, so none is cleared.
-    slots, counts = np.full(size, MISSING), np.zeros(len(keys), np.uint32)
+        size = max(size, min(32 * length, _ROOMY), 2 * length)
+    # A slot holds a place. One before the run's start is free, so none is ever cleared.
+    slots, firsts = np.full(size, MISSING, np.int32), np.empty(len(keys), np.uint32)
     # So that nobody can choose words that crowd together. The weights do not depend on it.
     salt = int(random.random() * 2**32)
+    for at in range(len(keys)):
+        firsts[at] = home(keys[at] ^ salt, size)
     for run in range(len(bounds) - 1):
         start = bounds[run]
         for at in range(start, bounds[run + 1]):
-            key = int(item(keys, at))
-            slot = home(key ^ salt, size)
-            while (item(slots, slot) >> 32 >= start) & (item(slots, slot) & 0xFFFFFFFF != key):
+            slot = np.int64(item(firsts, at))
+            while True:
+                held = np.int64(item(slots, slot))
+                # In bits, as a branch on a word's being new is mispredicted half of the time.
+                first = held ^ (held ^ at) & (held - start) >> 63
+                if item(keys, first) == item(keys, at):
+                    break
                 slot = slot + 1 if slot + 1 < size else 0
-            held = item(slots, slot) >> 32
-            # In bits, as a branch on a word's being new is mispredicted half of the time.
-            first = held ^ (held ^ at) & (held - start) >> 63
-            slots[np.uint64(slot)] = first << 32 | key
-            counts[np.uint64(first)] += 1
+            slots[np.uint64(slot)] = firsts[np.uint64(at)] = first
+    counts = np.zeros(len(keys), np.uint32)
+    for at in range(len(keys)):
+        counts[firsts[at]] += 1
     weights = np.empty(len(keys), np.float32)
     for at, count in enumerate(counts):
         weights[at] = _DAMPED[count] if count < len(_DAMPED) else 1 + math.log(count)

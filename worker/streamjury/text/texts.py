@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from streamjury.kernels import Array, inlined, item, kernel
+from streamjury.lanes import first, load
 from streamjury.packed import Packed, as_buffer, end_to_end
 
 ELLIPSIS, _NO_BREAK_SPACE = 0x2026, 0xA0
@@ -39,6 +40,9 @@ class Texts(Packed):
     def encode(cls, texts: Sequence[str]) -> Self:
         if type(texts) is cls:
             return texts
+        if len(texts) == 1:
+            whole = bytearray(texts[0], "utf-8", "surrogatepass")
+            return cls(np.frombuffer(whole, np.uint8), np.array([(0, len(whole))]))
         encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
         return cls(as_buffer(encoded), end_to_end(np.array([*map(len, encoded)], np.int64)))
 
@@ -49,7 +53,7 @@ class Texts(Packed):
     def normalised(self) -> Self:
         """In NFKC, but for the two commonest cases, which `fold` reads the same as they are."""
         rows = _unsettled(self.buffer, self.spans, _settled())
-        if not len(rows):
+        if rows is None:
             return self
         # These texts may be a small part of their buffer, and only they are to be copied.
         return self.compacted().replace(rows, self.encode(normalise(self.select(rows))))
@@ -72,11 +76,14 @@ def _in_order(heap: re.Match[str]) -> str:
 
 
 @inlined
-def is_ascii(buffer: Array, start: int, end: int) -> bool:
-    bits = np.uint8(0)
-    for at in range(start, end):
-        bits |= item(buffer, at)
-    return bool(bits < 128)
+def past_ascii(buffer: Array, at: int, end: int) -> int:
+    length = 32
+    while length == 32 and at < end and at + 32 <= len(buffer):
+        length = first(load(buffer, at, 32) + 128 < 128)
+        at += length
+    while at < end and item(buffer, at) < 128:
+        at += 1
+    return min(at, end)
 
 
 @inlined
@@ -93,27 +100,29 @@ def code_point(buffer: Array, at: int) -> tuple[int, int]:
 @cache
 def _settled() -> Array:
     """Whether NFKC leaves a character as it is, whatever stands before it."""
-    settled = np.zeros(_SETTLED[-1][1] + 2, bool)
+    settled = np.zeros(_SETTLED[-1][1] + 2, np.uint8)
     settled[:_LOOKED_UP] = [
         unicodedata.is_normalized("NFKC", char) and unicodedata.category(char)[0] != "M"
         for char in map(chr, range(_LOOKED_UP))
     ]
-    for first, last in _SETTLED:
-        settled[first : last + 1] = True
+    for low, high in _SETTLED:
+        settled[low : high + 1] = True
     settled[_HANGUL_LETTERS], settled[[ELLIPSIS, _NO_BREAK_SPACE]] = False, True
     return settled
 
 
 @kernel
-def _unsettled(buffer: Array, spans: Array, settled: Array) -> Array:
+def _unsettled(buffer: Array, spans: Array, settled: Array) -> Array | None:
+    """None is quicker to hand back than an empty array."""
     rows, count = np.empty(len(spans), np.int64), 0
     for row in range(len(spans)):
         at, end = spans[row, 0], spans[row, 1]
-        if is_ascii(buffer, at, end):
-            continue
-        while at < end:
-            point, at = code_point(buffer, at) if item(buffer, at) > 127 else (0, at + 1)
+        while True:
+            at = past_ascii(buffer, at, end)
+            if at == end:
+                break
+            point, at = code_point(buffer, at)
             if not settled[min(point, len(settled) - 1)]:
                 rows[count], count = row, count + 1
                 break
-    return rows[:count]
+    return rows[:count] if count else None

@@ -21,12 +21,11 @@ class Tokeniser:
 
     def __init__(self, vocabulary: Array) -> None:
         self.vocabulary = vocabulary
-        self._index = build_index(vocabulary)
+        self._tables = character_table(), build_index(vocabulary), *idiom_tables()
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
         normal = Texts.encode(texts).normalised()
-        tables = character_table(), self._index, *idiom_tables()
-        return Tokens(*_tokenise(normal.buffer, normal.spans, *tables))
+        return Tokens._make(_tokenise(normal.buffer, normal.spans, *self._tables))
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from streamjury.intake.columns import Messages, Readings
+from streamjury.intake.columns import Messages, Readings, as_fields
 from streamjury.intake.envelopes import HEADER, VERSION_FIELD
 from streamjury.intake.formats import is_html
 from streamjury.intake.options import Fields, IntakeOptions
@@ -13,11 +13,11 @@ from streamjury.intake.skimming.utf8 import REFUSED, has_ink, is_ink, past_chara
 from streamjury.intake.skimming.xml_outline import xml_outline
 from streamjury.intake.xml_text import parse_xml
 from streamjury.kernels import Array, item, kernel, step
-from streamjury.packed import NULL, Packed, copy
+from streamjury.packed import NULL, Packed, copy, sizes_within
 from streamjury.text.texts import Texts
 
 _TEXT, _JSON, _XML = range(3)
-_EXTRAS = np.array([{"format": "text"}, {"format": "json"}, {"format": "xml"}])
+_EXTRAS = [as_fields({"format": name}) for name in ("text", "json", "xml")]
 _MAY_OPEN_A_FORMAT = np.isin(np.arange(256), list(b'"%\xef'))
 _TYPED = np.isin(np.arange(256), [*b"\t\n\r", *range(32, 127)])
 
@@ -27,18 +27,18 @@ class DocumentSkimmer:
         limits = options.limits
         longest = min(limits.document_bytes, limits.characters) if options.fields == Fields() else 0
         self._rules = longest, min(limits.depth, tapes.DEEPEST), name_keys([VERSION_FIELD])[0]
+        self._extras = Packed.of(_EXTRAS)
         self(Messages(Packed.of([])))  # compiles the kernel now, and not in the middle of a stream
 
     def __call__(self, messages: Messages) -> Readings:
-        readings, values = Readings.unread(len(messages)), messages.values
+        values = messages.values
         buffer, spans, formats = _skim(values.buffer, values.spans, *self._rules)
-        readings.texts = texts = Texts(buffer, spans)
+        texts = Texts(buffer, spans)
         spans[messages.with_header(HEADER)] = NULL
         if len(rows := np.flatnonzero(texts.present & (formats == _XML))):
             spans[rows[[not _is_xml(value) for value in values.select(rows)]]] = NULL
-        rows = np.flatnonzero(texts.present)
-        readings.extras = dict(zip(rows.tolist(), _EXTRAS[formats[rows]], strict=True))
-        return readings
+        ids, langs = Packed.absent(len(texts)), np.zeros(len(texts), np.int64)
+        return Readings(texts, ids, langs, self._extras.select(formats))
 
 
 def _is_xml(value: bytes) -> bool:
@@ -54,11 +54,7 @@ def _skim(
     buffer: Array, spans: Array, limit: int, depth: int, envelope: int
 ) -> tuple[Array, Array, Array]:
     """The texts' buffer and spans, and their formats."""
-    size = longest = 0
-    for row in range(len(spans)):
-        length = spans[row, 1] - spans[row, 0]
-        if length <= limit:
-            size, longest = size + length, max(longest, length)
+    size, longest = sizes_within(spans, limit)
     # An outline is shorter than its document, but one that is malformed may give a longer one.
     out, tape = np.empty(2 * size, np.uint8), np.empty((max(longest, depth), 4), np.int64)
     owners, seen = np.empty(depth, np.int64), np.empty(longest, np.int64)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from streamjury.intake.skimming.utf8 import REFUSED, past_character, write_character
+from streamjury.intake.skimming.utf8 import REFUSED, find_byte, past_character, write_character
 from streamjury.kernels import Array, inlined, item, step
+from streamjury.lanes import first, load
 from streamjury.packed import copy
 
 # A row of the tape is a kind, a depth, a start and an end. A string's are inside its quotes.
@@ -58,19 +59,13 @@ def record(json: Array, at: int, end: int, tape: Array) -> int:
 @step
 def unescape(json: Array, at: int, end: int, target: Array, out: int) -> int:
     """Write a string that is on the tape as UTF-8, and give the place after it."""
-    escapes = 0
-    for place in range(at, end):
-        escapes |= item(json, place) == _BACKSLASH
-    if not escapes:
-        return copy(json, at, end, target, out)
-    while at < end:
-        byte, at = item(json, at), at + 1
-        if byte == _BACKSLASH:
-            point, at = _escaped(json, at, end)
-            out = write_character(point, target, out)
-        else:
-            target[np.uint64(out)], out = byte, out + 1
-    return out
+    while True:
+        stop = find_byte(json, _BACKSLASH, at, end)
+        out = copy(json, at, stop, target, out)
+        if stop == end:
+            return out
+        point, at = _escaped(json, stop + 1, end)
+        out = write_character(point, target, out)
 
 
 @inlined
@@ -89,17 +84,16 @@ def _value(json: Array, at: int, end: int) -> tuple[int, int]:
     if byte == ord("{") or byte == ord("["):
         return NESTED, at + 1
     if byte == ord("n"):
-        return NULL, _past_word(json, at, end, _NULL)
+        return NULL, past_word(json, at, end, _NULL)
     if byte == ord("t") or byte == ord("f"):
-        return TRUTH, _past_word(json, at, end, _TRUE if byte == ord("t") else _FALSE)
+        return TRUTH, past_word(json, at, end, _TRUE if byte == ord("t") else _FALSE)
     return _number(json, at, end)
 
 
 @inlined
 def _past_string(json: Array, at: int, end: int) -> int:
     while 0 <= at < end:
-        while at < end - 1 and _ORDINARY[item(json, at)]:
-            at += 1
+        at = min(_past_ordinary(json, at, end), end - 1)
         byte = item(json, at)
         if byte == _QUOTE:
             return at + 1
@@ -109,6 +103,19 @@ def _past_string(json: Array, at: int, end: int) -> int:
         else:
             at = past_character(json, at, end)
     return REFUSED
+
+
+@inlined
+def _past_ordinary(json: Array, at: int, end: int) -> int:
+    """Past printable ASCII but for quotes and backslashes. It may go on beyond `end`."""
+    length = 32
+    while length == 32 and at < end and at + 32 <= len(json):
+        chunk = load(json, at, 32)
+        length = first((chunk == _QUOTE) | (chunk == _BACKSLASH) | (chunk + 128 < 128 + 32))
+        at += length
+    while length == 32 and at < end and _ORDINARY[item(json, at)]:
+        at += 1
+    return at
 
 
 @step
@@ -136,7 +143,7 @@ def _code_unit(json: Array, at: int, end: int) -> int:
 
 
 @inlined
-def _past_word(json: Array, at: int, end: int, word: Array) -> int:
+def past_word(json: Array, at: int, end: int, word: Array) -> int:
     for letter in word:
         if at == end or json[at] != letter:
             return REFUSED

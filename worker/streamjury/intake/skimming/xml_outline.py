@@ -6,7 +6,7 @@ Plain is UTF-8 with no DTD, comment, CDATA or HTML inside.
 import numpy as np
 
 from streamjury.intake.skimming.names import write_name
-from streamjury.intake.skimming.utf8 import REFUSED, has_ink, write_character
+from streamjury.intake.skimming.utf8 import REFUSED, find_byte, has_ink, write_character
 from streamjury.kernels import Array, inlined, item, step
 from streamjury.packed import copy
 
@@ -24,7 +24,7 @@ def xml_outline(xml: Array, at: int, end: int, tags: Array, out: Array, place: i
     at, level, has_values = _past_declaration(xml, at, end), 0, False
     while 0 <= at < end - 1 and place != REFUSED:
         if item(xml, at) != _OPEN:
-            start, stop = place, _find(xml, _OPEN, at, end)
+            start, stop = place, find_byte(xml, _OPEN, at, end)
             at, place = stop, _write_text(xml, at, stop, out, place)
             has_values = has_values or has_ink(out, start, place)
             continue
@@ -45,7 +45,7 @@ def xml_outline(xml: Array, at: int, end: int, tags: Array, out: Array, place: i
 def _past_declaration(xml: Array, at: int, end: int) -> int:
     if at + 1 == end or xml[at + 1] != ord("?"):
         return at
-    close = _find(xml, _CLOSE, at, end)
+    close = find_byte(xml, _CLOSE, at, end)
     for place in range(at, close):
         if _holds(xml, place, close, _ENCODING) and not _holds(xml, place + 10, close, _UTF8):
             return REFUSED
@@ -55,7 +55,7 @@ def _past_declaration(xml: Array, at: int, end: int) -> int:
 @inlined
 def _tag_end(xml: Array, at: int, end: int) -> int:
     while at < end and xml[at] != _CLOSE:
-        at = (_find(xml, xml[at], at + 1, end) if _is_quote(xml[at]) else at) + 1
+        at = (find_byte(xml, xml[at], at + 1, end) if _is_quote(xml[at]) else at) + 1
     return min(at, end)
 
 
@@ -78,7 +78,7 @@ def _write_attributes(xml: Array, at: int, end: int, out: Array, place: int) -> 
             quote += 1
         if quote == end:
             break
-        stop = _find(xml, xml[quote], quote + 1, end)
+        stop = find_byte(xml, xml[quote], quote + 1, end)
         if not _holds(xml, at, quote, _XMLNS):
             place = _write_local_name(xml, at, quote, out, place)[0]
             place = REFUSED if place == REFUSED else _write_text(xml, quote + 1, stop, out, place)
@@ -94,11 +94,11 @@ def _write_text(xml: Array, at: int, end: int, out: Array, place: int) -> int:
         at += 1
     start = place
     while at < end:
-        stop = _find(xml, ord("&"), at, end)
+        stop = find_byte(xml, ord("&"), at, end)
         place = copy(xml, at, stop, out, place)
         if stop == end:
             break
-        at = _find(xml, ord(";"), stop, end) + 1
+        at = find_byte(xml, ord(";"), stop, end) + 1
         point = _referred(xml, stop + 1, at - 1) if stop + 3 < at <= end else REFUSED
         # After `<`, a space or a digit is a comparison. Anything else may be HTML.
         is_markup = point == _OPEN and at < end and not (xml[at] == _SPACE or 48 <= xml[at] <= 61)
@@ -122,13 +122,6 @@ def _referred(xml: Array, at: int, end: int) -> int:
     for place in range(at + 1 + (base == 16), end):
         point = point * base + (xml[place] & 15) + 9 * (xml[place] > ord("9"))
     return point if end - at <= 8 and point <= 0x10FFFF else REFUSED
-
-
-@inlined
-def _find(xml: Array, byte: int, at: int, end: int) -> int:
-    while at < end and item(xml, at) != byte:
-        at += 1
-    return at
 
 
 @inlined

@@ -96,7 +96,7 @@ def _dead_letters(
         for row, refusal in refusals.items()
     ]
     keys, values = map(Packed.of, zip(*written, strict=True))
-    no_headers = Packed.repeating(None, len(rows))
+    no_headers = Packed.absent(len(rows))
     return Letters(batch.partitions[rows], batch.records.timestamps[rows], keys, values, no_headers)
 
 
