@@ -19,6 +19,7 @@ from streamjury.intake import open_reader
 from streamjury.intake.columns import Messages, Readings, from_fields
 from streamjury.intake.readings import Reader, Refusal
 from streamjury.packed import Packed
+from streamjury.solo import Solo
 from streamjury.text.texts import Texts
 from streamjury.text.tokeniser import Tokeniser
 from streamjury.text.tokens import Tokens
@@ -40,6 +41,7 @@ class Model:
         self.jury, self.doubt, self.training = contents.jury, contents.doubt, contents.training
         self.fingerprints = contents.fingerprints
         self._tokeniser = Tokeniser(contents.vocabulary)
+        self._solo = Solo(self.labels, self._tokeniser, self.jury, self.doubt)
         costly = any(member.costly for member in self.jury.members.values())
         self._bytes_at_once = _BYTES_FOR_NETWORKS if costly else _BYTES_AT_ONCE[self.kind]
 
@@ -60,6 +62,8 @@ class Model:
                 position = [it is item for it in items].index(True)
                 raise TypeError(f"item {position} is of type {type(item).__name__}, and not a text")
         if self.kind == "tweets":
+            if len(items) == 1 and not explain and (verdict := self._solo(items[0])):
+                return [verdict]
             return self.judge(items, explain=explain).as_objects()
         readings = _read_documents(items)
         verdicts = self.judge(readings.texts, explain=explain).as_objects()
@@ -85,7 +89,7 @@ class Model:
     def warm_up(self) -> None:
         """Compile or load every kernel, so that none is in the middle of a stream."""
         texts = ["warming up, not #compiling mid-stream™"]
-        self.judge(texts * 2).as_objects()
+        self.judge(texts).as_objects()
         self.jury.hear(self._tokeniser(texts)).disputed()
         if cascade := self.jury.cascade:
             scores = list(cascade.scores(self._tokeniser(texts)).values())

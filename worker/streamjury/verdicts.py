@@ -11,7 +11,6 @@ from streamjury.ensemble.jury import Hearing
 from streamjury.kernels import Array, kernel
 
 DECIMALS = 6
-_SCALE = 10.0**DECIMALS
 
 
 @dataclass(slots=True)
@@ -54,33 +53,17 @@ class Verdicts(NamedTuple):
         return sum(hearing.disputed() for hearing in self.hearings)
 
     def as_objects(self) -> list[Verdict]:
-        verdicts = [self._only()] if len(self.uncertain) == 1 else self._each()
-        for at, explanation in enumerate(self.explanations):
-            verdicts[at].members = explanation["members"]
-            verdicts[at].evidence = explanation["evidence"]
-        return verdicts
-
-    def _each(self) -> list[Verdict]:
         labels, (best, shown) = self.labels, rounded(self.probabilities)
         # Copying a dictionary and filling it is twice as quick as making one.
         scores = [*map(dict.copy, repeat(dict.fromkeys(labels, 0.0), len(best)))]
         for label, shares in zip(labels, shown.T.tolist(), strict=True):
             for own, share in zip(scores, shares, strict=True):
                 own[label] = share
-        return [
-            Verdict(labels[at], own[labels[at]], own, uncertain)
-            for at, own, uncertain in zip(
-                best.tolist(), scores, self.uncertain.tolist(), strict=True
-            )
-        ]
-
-    def _only(self) -> Verdict:
-        """For one text, a kernel's call would cost more than its work."""
-        [shares], scores = self.probabilities.tolist(), {}
-        for at, label in enumerate(self.labels):
-            scores[label] = round(shares[at] * _SCALE) / _SCALE
-        label = self.labels[shares.index(max(shares))]
-        return Verdict(label, scores[label], scores, self.uncertain.item())
+        rows = zip(best.tolist(), scores, self.uncertain.tolist(), strict=True)
+        verdicts = [Verdict(labels[at], own[labels[at]], own, unsure) for at, own, unsure in rows]
+        for verdict, explanation in zip(verdicts, self.explanations, strict=False):
+            verdict.members, verdict.evidence = explanation["members"], explanation["evidence"]
+        return verdicts
 
 
 @kernel
@@ -92,6 +75,6 @@ def rounded(probabilities: Array) -> tuple[Array, Array]:
         for label in range(probabilities.shape[1]):
             share = probabilities[row, label]
             at, highest = label if share > highest else at, max(highest, share)
-            shown[row, label] = np.rint(share * _SCALE) / _SCALE
+            shown[row, label] = np.rint(share * 10**DECIMALS) / 10**DECIMALS
         best[row] = at
     return best, shown

@@ -3,7 +3,7 @@
 import numpy as np
 
 from streamjury.kernels import Array
-from streamjury.members.centroid import Centroid, weighted_means
+from streamjury.members.centroid import Centroid, CentroidTables
 from streamjury.members.member import Parts
 from streamjury.text.idioms import CONTRACTIONS, NEGATORS
 from streamjury_training.corpus import Corpus
@@ -25,7 +25,8 @@ class CentroidFitter(Fitter):
         vectors, weights = _pretrained(corpus) or _own(corpus)
         self._table = np.column_stack([vectors, np.ones(len(vectors), np.float32)])
         self._table *= weights[:, None]
-        self._means = weighted_means(self._table, corpus.tokens)
+        no_bias = np.zeros(vectors.shape[1], np.float32)
+        self._means = CentroidTables(self._table, no_bias).score(corpus.tokens)
 
     def fit(self, rows: Array) -> Centroid:
         linear = fit_logistic(self._means[rows], *self.corpus.labelled(rows), _COST)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from streamjury.ensemble.calibration import softmax
-from streamjury.kernels import Array, kernel
+from streamjury.kernels import Array
 from streamjury.members.member import Parts
 from streamjury.members.tables import dense
 
@@ -25,20 +25,12 @@ class Combiner(ABC):
 class Stacking(Combiner):
     """A linear meta-model on all the members' scores."""
 
+    @property
+    def layer(self) -> tuple[Array, Array]:
+        return self.parts.arrays["weights"], self.parts.arrays["bias"]
+
     def logits(self, scores: Sequence[Array]) -> Array:
-        return dense(
-            np.concatenate(scores, 1), self.parts.arrays["weights"], self.parts.arrays["bias"]
-        )
-
-    def probabilities(self, scores: Sequence[Array]) -> Array:
-        """In one call of a kernel, as the calls are most of the cost of one text."""
-        arrays, temperature = self.parts.arrays, self.parts.settings["temperature"]
-        return _stacked(np.concatenate(scores, 1), arrays["weights"], arrays["bias"], temperature)
-
-
-@kernel
-def _stacked(scores: Array, weights: Array, bias: Array, temperature: float) -> Array:
-    return softmax(dense(scores, weights, bias), temperature)
+        return dense(np.concatenate(scores, 1), *self.layer)
 
 
 class SoftVote(Combiner):

@@ -1,7 +1,7 @@
 """When a verdict is `uncertain`."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 
 import numpy as np
@@ -25,13 +25,12 @@ class Doubt:
     confidence: float | None = None
 
     def uncertain(self, known: Array, hearing: Hearing) -> Array:
-        best = next(iter(hearing.scores.values())), hearing.probabilities
-        return _uncertain(known, *best, *self._floors)
+        scores = next(iter(hearing.scores.values()))
+        return doubted(known, scores, hearing.probabilities, *self.floors)
 
     @cached_property
-    def _floors(self) -> list[float]:
-        floors = self.known_share, self.likeness, self.confidence
-        return [-math.inf if floor is None else float(floor) for floor in floors]
+    def floors(self) -> tuple[float, ...]:
+        return tuple(-math.inf if floor is None else float(floor) for floor in astuple(self))
 
 
 def likeness(scores: dict[str, Array]) -> Array:
@@ -52,9 +51,10 @@ def known_shares(rows: Array, kinds: Array, bounds: Array) -> Array:
 
 
 @kernel
-def _uncertain(
+def doubted(
     known: Array, scores: Array, shares: Array, share: float, likeness: float, confidence: float
 ) -> Array:
+    """`scores` starts with the first member's."""
     uncertain = np.empty(len(known), np.bool_)
     for text in range(len(known)):
         best_score = best_share = -math.inf

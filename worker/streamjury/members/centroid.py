@@ -3,24 +3,36 @@
 A word's row is its vector times the classifier, and then its weight in the mean.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from streamjury.kernels import Array
-from streamjury.members.member import Member, Parts
+from streamjury.kernels import Array, kernel
+from streamjury.members.member import Parts, TableMember
 from streamjury.members.tables import sum_rows
 from streamjury.text.tokens import Tokens
 
 
-class Centroid(Member):
+class Centroid(TableMember):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
-        self._words = parts.arrays["words"].astype(np.float32)
+        self.compiled = CentroidTables(
+            parts.arrays["words"].astype(np.float32), parts.arrays["bias"]
+        )
 
+
+class CentroidTables(NamedTuple):
+    words: Array
+    bias: Array
+
+    @kernel
     def score(self, tokens: Tokens) -> Array:
-        return weighted_means(self._words, tokens) + self.parts.arrays["bias"]
-
-
-def weighted_means(table: Array, tokens: Tokens) -> Array:
-    """For each text, the sum of its words' rows over the sum of their last column."""
-    sums = sum_rows(table, tokens.rows, np.ones(len(tokens.rows), np.float32), tokens.bounds)
-    return sums[:, :-1] / np.maximum(sums[:, -1:], 1e-6)
+        """The sum of a text's rows over the sum of their last column, plus the bias."""
+        ones = np.ones(len(tokens.rows), np.float32)
+        sums = sum_rows(self.words, tokens.rows, ones, tokens.bounds)
+        scores = np.empty((len(sums), len(self.bias)), np.float32)
+        for text in range(len(scores)):
+            weight = max(sums[text, -1], np.float32(1e-6))
+            for label in range(len(self.bias)):
+                scores[text, label] = sums[text, label] / weight + self.bias[label]
+        return scores

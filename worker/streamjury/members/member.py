@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 from streamjury.kernels import Array
 from streamjury.text.tokens import Tokens
@@ -17,9 +17,16 @@ class Parts:
     files: dict[str, bytes] = field(default_factory=dict)
 
 
+class Compiled(Protocol):
+    """A named tuple of tables, whose `score` is a kernel."""
+
+    def score(self, tokens: Tokens) -> Array: ...
+
+
 class Member(ABC):
     # A costly member is too slow to see every message.
     costly: ClassVar[bool] = False
+    compiled: Compiled | None = None
 
     def __init__(self, parts: Parts) -> None:
         self.parts = parts
@@ -34,3 +41,12 @@ class Member(ABC):
 
         The scale is that of logits; training calibrates it. A row depends on its text alone.
         """
+
+
+class TableMember(Member):
+    """One that is a kernel over tables. Other kernels can call it."""
+
+    compiled: Compiled
+
+    def score(self, tokens: Tokens) -> Array:
+        return self.compiled.score(tokens)

@@ -4,12 +4,12 @@ In each table, a row has a weight for each label, times the feature's IDF, and t
 the feature's vector. A known word's row already holds the sum over its character n-grams.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from streamjury.kernels import Array, inlined, kernel
-from streamjury.members.member import Member, Parts
+from streamjury.members.member import Parts, TableMember
 from streamjury.members.tables import sum_rows
 from streamjury.text.features import gram_keys, pair_keys, term_weights, word_weights
 from streamjury.text.keys import MISSING, build_index, find_all
@@ -17,57 +17,54 @@ from streamjury.text.runs import choose
 from streamjury.text.tokens import Tokens
 
 
-class Ngram(Member):
+class Ngram(TableMember):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
         arrays, settings = parts.arrays, parts.settings
-        self._model: tuple[Any, ...] = (
+        tables: list[Any] = [
             *(arrays[name].astype(np.float32) for name in ("words", "pairs", "grams", "bias")),
             *(build_index(arrays[name]) for name in ("pair_keys", "gram_keys")),
             *(float(settings[name]) for name in ("spelling", "lead")),
-        )
+        ]
+        self.compiled = NgramTables(*tables)
 
+
+class NgramTables(NamedTuple):
+    words: Array
+    pairs: Array
+    grams: Array
+    bias: Array
+    pair_index: Array
+    gram_index: Array
+    spelling: float
+    lead: float
+
+    @kernel
     def score(self, tokens: Tokens) -> Array:
-        return _score(*self._model, *tokens)
+        weights = word_weights(tokens, self.lead)
+        known = sum_rows(self.words, tokens.rows, weights, tokens.bounds, True)
 
+        places, bounds = choose((tokens.rows == MISSING) & (weights != 0), tokens.bounds)
+        places = places[: bounds[-1]]
+        keys, gram_bounds = gram_keys(tokens.plain, tokens.starts[places], tokens.ends[places])
+        spelled = spell(self.grams, find_all(self.gram_index, keys), gram_bounds, self.spelling)
+        rows = np.arange(len(places), dtype=np.int32)
+        unknown = sum_rows(spelled, rows, weights[places], bounds, True)
 
-@kernel
-def _score(
-    words: Array,
-    pairs: Array,
-    grams: Array,
-    bias: Array,
-    pair_index: Array,
-    gram_index: Array,
-    spelling: float,
-    lead: float,
-    *columns: Array,
-) -> Array:
-    tokens = Tokens(*columns)  # numba takes a named tuple from Python three times as slowly
-    weights = word_weights(tokens, lead)
-    sums = sum_rows(words, tokens.rows, weights, tokens.bounds, True)
+        keys, bounds = pair_keys(tokens.keys, tokens.negated, tokens.bounds)
+        rows = find_all(self.pair_index, keys)
+        places, bounds = choose(rows != MISSING, bounds)
+        rows = rows[places[: bounds[-1]]]
+        weights = term_weights(rows.view(np.uint32), bounds)
+        paired = sum_rows(self.pairs, rows, weights, bounds, True)
 
-    places, bounds = choose((tokens.rows == MISSING) & (weights != 0), tokens.bounds)
-    places = places[: bounds[-1]]
-    keys, gram_bounds = gram_keys(tokens.plain, tokens.starts[places], tokens.ends[places])
-    spelled = spell(grams, find_all(gram_index, keys), gram_bounds, spelling)
-    unknown = sum_rows(
-        spelled, np.arange(len(places), dtype=np.int32), weights[places], bounds, True
-    )
-
-    keys, bounds = pair_keys(tokens.keys, tokens.negated, tokens.bounds)
-    rows = find_all(pair_index, keys)
-    places, bounds = choose(rows != MISSING, bounds)
-    rows = rows[places[: bounds[-1]]]
-    paired = sum_rows(pairs, rows, term_weights(rows.view(np.uint32), bounds), bounds, True)
-
-    scores = np.empty((len(sums), len(bias)), np.float32)
-    for text in range(len(scores)):
-        length = _length(sums[text, -1] + unknown[text, -1] + paired[text, -1])
-        for label in range(len(bias)):
-            total = sums[text, label] + unknown[text, label] + paired[text, label]
-            scores[text, label] = total / length + bias[label]
-    return scores
+        scores = np.empty((len(known), len(self.bias)), np.float32)
+        for text in range(len(scores)):
+            length = _length(known[text, -1] + unknown[text, -1] + paired[text, -1])
+            for label in range(len(self.bias)):
+                total = known[text, label] + unknown[text, label] + paired[text, label]
+                scores[text, label] = total / length + self.bias[label]
+        return scores
 
 
 @kernel

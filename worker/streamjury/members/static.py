@@ -1,40 +1,36 @@
 """`static`: word vectors distilled from an encoder, pooled, under a small head."""
 
-from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from streamjury.kernels import Array, Arrays, item, kernel, step
 from streamjury.lanes import load, prefetch, store, widened, zeros
-from streamjury.members.member import Member
+from streamjury.members.member import Parts, TableMember
 from streamjury.members.tables import dense
 from streamjury.text.keys import MISSING
 from streamjury.text.runs import AHEAD, choose
 from streamjury.text.tokens import Tokens
 
-_ARRAYS = itemgetter("words", "hidden", "hidden_bias", "output", "output_bias")
+
+class Static(TableMember):
+    def __init__(self, parts: Parts) -> None:
+        super().__init__(parts)
+        self.compiled = StaticTables._make(parts.arrays[name] for name in StaticTables._fields)
 
 
-class Static(Member):
-    """The table has a row of bytes for each word, and then one for each word under a negation."""
+class StaticTables(NamedTuple):
+    words: Array  # a row of bytes for each word, and then one for each word under a negation
+    hidden: Array
+    hidden_bias: Array
+    output: Array
+    output_bias: Array
 
+    @kernel
     def score(self, tokens: Tokens) -> Array:
-        return _score(tokens.rows, tokens.negated, tokens.bounds, *_ARRAYS(self.parts.arrays))
-
-
-@kernel
-def _score(
-    rows: Array,
-    negated: Array,
-    bounds: Array,
-    words: Array,
-    hidden: Array,
-    hidden_bias: Array,
-    output: Array,
-    output_bias: Array,
-) -> Array:
-    units = dense(pool(words, rows, negated, bounds), hidden, hidden_bias)
-    return dense(np.maximum(units, np.float32(0)), output, output_bias)
+        pooled = pool(self.words, tokens.rows, tokens.negated, tokens.bounds)
+        units = np.maximum(dense(pooled, self.hidden, self.hidden_bias), np.float32(0))
+        return dense(units, self.output, self.output_bias)
 
 
 @kernel

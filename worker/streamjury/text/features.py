@@ -74,7 +74,7 @@ def term_weights(keys: Array, bounds: Array) -> Array:
     for run in range(len(bounds) - 1):
         start = bounds[run]
         for at in range(start, bounds[run + 1]):
-            slot = np.int64(item(firsts, at))
+            slot = item(firsts, at) & 0xFFFFFFFF
             while True:
                 held = np.int64(item(slots, slot))
                 # In bits, as a branch on a word's being new is mispredicted half of the time.

@@ -141,7 +141,7 @@ def _buckets(index: Array) -> int:
 
 @inlined
 def _slot(key: int, salt: int, buckets: int) -> int:
-    return buckets + 2 * home(key ^ np.int64(salt) * 0x85EBCA6B >> 16, _SLOTS_A_BUCKET * buckets)
+    return buckets + 2 * home(key ^ np.int64(salt) * 0x85EBCA6B >> 16, _SLOTS_A_BUCKET * buckets)  # type: ignore[arg-type]
 
 
 @inlined

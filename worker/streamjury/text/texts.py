@@ -40,9 +40,6 @@ class Texts(Packed):
     def encode(cls, texts: Sequence[str]) -> Self:
         if type(texts) is cls:
             return texts
-        if len(texts) == 1:
-            whole = bytearray(texts[0], "utf-8", "surrogatepass")
-            return cls(np.frombuffer(whole, np.uint8), np.array([(0, len(whole))]))
         encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
         return cls(as_buffer(encoded), end_to_end(np.array([*map(len, encoded)], np.int64)))
 
@@ -52,7 +49,7 @@ class Texts(Packed):
 
     def normalised(self) -> Self:
         """In NFKC, but for the two commonest cases, which `fold` reads the same as they are."""
-        rows = _unsettled(self.buffer, self.spans, _settled())
+        rows = unsettled(self.buffer, self.spans, settled_characters())
         if rows is None:
             return self
         # These texts may be a small part of their buffer, and only they are to be copied.
@@ -98,7 +95,7 @@ def code_point(buffer: Array, at: int) -> tuple[int, int]:
 
 
 @cache
-def _settled() -> Array:
+def settled_characters() -> Array:
     """Whether NFKC leaves a character as it is, whatever stands before it."""
     settled = np.zeros(_SETTLED[-1][1] + 2, np.uint8)
     settled[:_LOOKED_UP] = [
@@ -112,8 +109,8 @@ def _settled() -> Array:
 
 
 @kernel
-def _unsettled(buffer: Array, spans: Array, settled: Array) -> Array | None:
-    """None is quicker to hand back than an empty array."""
+def unsettled(buffer: Array, spans: Array, settled: Array) -> Array | None:
+    """The rows that need normalising. None is quicker to hand back than an empty array."""
     rows, count = np.empty(len(spans), np.int64), 0
     for row in range(len(spans)):
         at, end = spans[row, 0], spans[row, 1]

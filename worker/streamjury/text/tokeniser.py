@@ -21,15 +21,15 @@ class Tokeniser:
 
     def __init__(self, vocabulary: Array) -> None:
         self.vocabulary = vocabulary
-        self._tables = character_table(), build_index(vocabulary), *idiom_tables()
+        self.tables = character_table(), build_index(vocabulary), *idiom_tables()
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
         normal = Texts.encode(texts).normalised()
-        return Tokens._make(_tokenise(normal.buffer, normal.spans, *self._tables))
+        return Tokens._make(tokenise(normal.buffer, normal.spans, *self.tables))
 
 
 @kernel
-def _tokenise(
+def tokenise(
     buffer: Array,
     spans: Array,
     characters: Array,

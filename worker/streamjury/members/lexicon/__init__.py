@@ -13,6 +13,7 @@ class Lexicon(Member):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
         self.form = Rules(parts) if "bands" in parts.settings else Table(parts)
+        self.compiled = self.form.compiled
 
     def score(self, tokens: Tokens) -> Array:
         return self.form.score(tokens)

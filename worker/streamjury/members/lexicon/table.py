@@ -1,9 +1,11 @@
 """`lexicon` as a table: a word's row says how much its polarities speak for each label."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from streamjury.kernels import Array, kernel
-from streamjury.members.member import Member, Parts
+from streamjury.members.member import Parts, TableMember
 from streamjury.members.tables import dense
 from streamjury.text.keys import MISSING
 from streamjury.text.tokens import Tokens
@@ -11,14 +13,22 @@ from streamjury.text.tokens import Tokens
 _SUM, _NEGATED_SUM, _HIGHEST, _LOWEST = range(4)
 
 
-class Table(Member):
+class Table(TableMember):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
-        self._words = parts.arrays["words"].astype(np.float32)
+        words = parts.arrays["words"].astype(np.float32)
+        self.compiled = LexiconTables(words, parts.arrays["weights"], parts.arrays["bias"])
 
+
+class LexiconTables(NamedTuple):
+    words: Array
+    weights: Array
+    bias: Array
+
+    @kernel
     def score(self, tokens: Tokens) -> Array:
-        pooled = pool(self._words, tokens.rows, tokens.negated, tokens.bounds)
-        return dense(pooled, self.parts.arrays["weights"], self.parts.arrays["bias"])
+        pooled = pool(self.words, tokens.rows, tokens.negated, tokens.bounds)
+        return dense(pooled, self.weights, self.bias)
 
 
 @kernel
