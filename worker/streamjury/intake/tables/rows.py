@@ -38,7 +38,7 @@ class Rows(NamedTuple):
 def are_texts(cells: Sequence[Any]) -> bool:
     """Whether `as_text` would leave each of them as it is."""
     try:
-        "".join(cells).encode()
+        list(map(str.encode, cells))
     except (TypeError, UnicodeError):
         return False
     return True
