@@ -1,5 +1,8 @@
 """Verdicts: as arrays for a batch, and as objects for Python."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, repeat
 from typing import Any, NamedTuple
@@ -11,6 +14,18 @@ from streamjury.ensemble.jury import Hearing
 from streamjury.kernels import Array, kernel
 
 DECIMALS = 6
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """The collector would take a batch's verdicts for long-lived, and search the whole heap."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 @dataclass(slots=True)
@@ -52,6 +67,7 @@ class Verdicts(NamedTuple):
         """On how many the first stage's members voted for different labels."""
         return sum(hearing.disputed() for hearing in self.hearings)
 
+    @_without_collection()
     def as_objects(self) -> list[Verdict]:
         labels, (best, shown) = self.labels, rounded(self.probabilities)
         # Copying a dictionary and filling it is twice as quick as making one.

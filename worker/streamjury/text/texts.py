@@ -41,7 +41,8 @@ class Texts(Packed):
         if type(texts) is cls:
             return texts
         encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
-        return cls(as_buffer(encoded), end_to_end(np.array([*map(len, encoded)], np.int64)))
+        lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
+        return cls(as_buffer(encoded), end_to_end(lengths))
 
     @staticmethod
     def _item(data: memoryview) -> str:
