@@ -53,7 +53,9 @@ XML_BITS = [
 XML_TEXTS = st.lists(st.sampled_from([*XML_BITS, *XML_BITS, "<!--a-->", "&nbsp;"]), max_size=3).map(
     "".join
 )
-XML_NAMES = st.sampled_from(["a", "Título", "n:b", "p", "xmlnsx", "XMLNS", "xml:lang"])
+XML_NAMES = st.sampled_from(
+    ["a", "Título", "n:b", "p", "xmlnsx", "XMLNS", "xml:lang", "xml:id", "m:b", "Html"]
+)
 
 
 @st.composite
@@ -68,6 +70,7 @@ def elements(draw, depth=0):
 DECLARATIONS = [
     "",
     "<?xml version='1.0'?>",
+    '<?xml version="1.0" standalone="no" ?> ',
     *(f'<?xml version="1.0" encoding="{it}"?>\n' for it in ("UTF-8", "ISO-8859-1")),
 ]
 XML = st.tuples(st.sampled_from(DECLARATIONS), elements()).map("".join)
@@ -177,6 +180,20 @@ def shallow():
 @given(st.lists(messages(TEXTS | XML) | XML.map(str.encode), max_size=4))
 def test_documents(shallow, values):
     for quick, slow in skimmed(shallow, values):
+        assert (quick.text.split(), quick.extras) == (slow.text.split(), slow.extras)
+
+
+def test_damaged_xml_among_sound_xml(documents):
+    sound = b"<?xml version='1.0'?><a xmlns:n='u' xmlns='v'><n:b c='d'>e &amp; f</n:b><g/></a>\n"
+    damaged = [
+        sound[:at] + piece + sound[at + dropped :]
+        for at in range(len(sound))
+        for piece in (b"", b"<", b">", b"/", b"'", b"x", b"\1", b"<a>", b"</a>", b"<a/>", b"]]>")
+        for dropped in (0, 1)
+    ]
+    pairs = list(skimmed(documents, [it for one in damaged for it in (one, sound)]))
+    assert len(damaged) < len(pairs) < 1.5 * len(damaged)
+    for quick, slow in pairs:
         assert (quick.text.split(), quick.extras) == (slow.text.split(), slow.extras)
 
 

@@ -18,8 +18,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # numba renews a cached kernel only when the kernel's own file changes, but it has steps and
 # constants of these files compiled into it. So their sources are part of its name.
 _SHARED = (
-    *("kernels.py", "lanes.py", "packed.py", "verdicts.py", "text/*.py", "members/**/*.py"),
-    *("ensemble/*.py", "intake/outline.py", "intake/skimming/*.py", "stream/wire/fields.py"),
+    *("kernels.py", "lanes.py", "packed.py", "verdicts.py"),
+    *("text/*.py", "members/**/*.py", "ensemble/*.py", "stream/wire/fields.py"),
+    *("intake/formats.py", "intake/outline.py", "intake/skimming/*.py"),
 )
 _SOURCES = sorted(source for name in _SHARED for source in Path(__file__).parent.glob(name))
 _EDITION = zlib.crc32(b"".join(source.read_bytes() for source in _SOURCES))

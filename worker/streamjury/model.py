@@ -3,7 +3,7 @@
 import atexit
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -41,7 +41,6 @@ class Model:
         self.jury, self.doubt, self.training = contents.jury, contents.doubt, contents.training
         self.fingerprints = contents.fingerprints
         self._tokeniser = Tokeniser(contents.vocabulary)
-        self._solo = Solo(self.labels, self._tokeniser, self.jury, self.doubt)
         costly = any(member.costly for member in self.jury.members.values())
         self._bytes_at_once = _BYTES_FOR_NETWORKS if costly else _BYTES_AT_ONCE[self.kind]
 
@@ -94,6 +93,10 @@ class Model:
         if cascade := self.jury.cascade:
             scores = list(cascade.scores(self._tokeniser(texts)).values())
             cascade.combiner.probabilities([scores[0], *scores])
+
+    @cached_property
+    def _solo(self) -> Solo:
+        return Solo(self.labels, self._tokeniser, self.jury, self.doubt)
 
     def _judge(self, tokens: Tokens, explain: bool) -> Verdicts:
         hearing = self.jury.hear(tokens)

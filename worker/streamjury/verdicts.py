@@ -19,8 +19,8 @@ DECIMALS = 6
 @contextmanager
 def _without_collection() -> Iterator[None]:
     """The collector would take a batch's verdicts for long-lived, and search the whole heap."""
-    was_on = gc.isenabled()
-    gc.disable()
+    if was_on := gc.isenabled():  # only the thread that found it on may turn it off
+        gc.disable()
     try:
         yield
     finally:

@@ -35,7 +35,8 @@ _FRAGMENT = re.compile(
         [\s/>]""",
     _FLAGS,
 )
-_ONLY_HTML = re.compile(r"< (?: div|span|p|h[1-6]|ul|ol ) [\s>]", _FLAGS)
+ONLY_HTML_ROOTS = ("div", "span", "p", "ul", "ol", "h1", "h2", "h3", "h4", "h5", "h6")
+_ONLY_HTML = re.compile(rf"< (?: {'|'.join(ONLY_HTML_ROOTS)} ) [\s>]", _FLAGS)
 # Prose opens with "<ACME> 4TH QTR" or "<jo@example.org> wrote", and closes no tag.
 _XML = re.compile(
     r"""<\?xml | <!doctype | """

@@ -73,11 +73,18 @@ def dense(inputs: Array, weights: Array, bias: Array) -> Array:
 
 @step
 def _multiply(inputs: Array, weights: Array, bias: Array, outputs: Array, lanes: int) -> None:
-    width = len(bias)
+    width, whole = len(bias), inputs.shape[1] // 4 * 4
     for row in range(len(inputs)):
         for first in range(0, width, lanes):
             column = min(first, width - lanes)
             total = load(bias, column, lanes)
-            for at in range(inputs.shape[1]):
+            # Four features to a step, so that fewer additions wait for the one before.
+            for at in range(0, whole, 4):
+                a = load(weights, at * width + column, lanes) * inputs[row, at]
+                b = load(weights, (at + 1) * width + column, lanes) * inputs[row, at + 1]
+                c = load(weights, (at + 2) * width + column, lanes) * inputs[row, at + 2]
+                d = load(weights, (at + 3) * width + column, lanes) * inputs[row, at + 3]
+                total = total + ((a + b) + (c + d))
+            for at in range(whole, inputs.shape[1]):
                 total = total + load(weights, at * width + column, lanes) * inputs[row, at]
             store(outputs, row * width + column, total)

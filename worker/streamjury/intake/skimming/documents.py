@@ -4,14 +4,13 @@ import numpy as np
 
 from streamjury.intake.columns import Messages, Readings, as_fields
 from streamjury.intake.envelopes import HEADER, VERSION_FIELD
-from streamjury.intake.formats import is_html
 from streamjury.intake.options import Fields, IntakeOptions
 from streamjury.intake.skimming import json_tape as tapes
 from streamjury.intake.skimming.json_outline import json_outline
 from streamjury.intake.skimming.names import name_keys
 from streamjury.intake.skimming.utf8 import REFUSED, has_ink, is_ink, past_character
-from streamjury.intake.skimming.xml_outline import xml_outline
-from streamjury.intake.xml_text import parse_xml
+from streamjury.intake.skimming.xml_check import malformed
+from streamjury.intake.skimming.xml_outline import DECLARATIONS, xml_outline
 from streamjury.kernels import Array, item, kernel, step
 from streamjury.packed import NULL, Packed, copy, sizes_within
 from streamjury.text.texts import Texts
@@ -26,9 +25,11 @@ class DocumentSkimmer:
     def __init__(self, options: IntakeOptions) -> None:
         limits = options.limits
         longest = min(limits.document_bytes, limits.characters) if options.fields == Fields() else 0
-        self._rules = longest, min(limits.depth, tapes.DEEPEST), name_keys([VERSION_FIELD])[0]
+        keys = name_keys([VERSION_FIELD])[0], name_keys(DECLARATIONS)
+        self._rules = longest, min(limits.depth, tapes.DEEPEST), *keys
         self._extras = Packed.of(_EXTRAS)
-        self(Messages(Packed.of([])))  # compiles the kernel now, and not in the middle of a stream
+        # Compiles the kernels now, and not in the middle of a stream.
+        self(Messages(Packed.of([b"<a>b</a>"])))
 
     def __call__(self, messages: Messages) -> Readings:
         values = messages.values
@@ -36,22 +37,14 @@ class DocumentSkimmer:
         texts = Texts(buffer, spans)
         spans[messages.with_header(HEADER)] = NULL
         if len(rows := np.flatnonzero(texts.present & (formats == _XML))):
-            spans[rows[[not _is_xml(value) for value in values.select(rows)]]] = NULL
+            spans[rows[malformed(values.select(rows))]] = NULL
         ids, langs = Packed.absent(len(texts)), np.zeros(len(texts), np.int64)
         return Readings(texts, ids, langs, self._extras.select(formats))
 
 
-def _is_xml(value: bytes) -> bool:
-    try:
-        parse_xml(value)
-    except SyntaxError:
-        return False
-    return not is_html(value[:4096].decode("latin-1"))
-
-
 @kernel
 def _skim(
-    buffer: Array, spans: Array, limit: int, depth: int, envelope: int
+    buffer: Array, spans: Array, limit: int, depth: int, envelope: int, declarations: Array
 ) -> tuple[Array, Array, Array]:
     """The texts' buffer and spans, and their formats."""
     size, longest = sizes_within(spans, limit)
@@ -67,7 +60,8 @@ def _skim(
             rows = tape[: max(tapes.record(buffer, start, end, tape), 0)]
             formats[row], after = _JSON, json_outline(buffer, rows, envelope, owners, seen, out, at)
         elif buffer[start] == ord("<"):
-            formats[row], after = _XML, xml_outline(buffer, start, end, tape[:depth], out, at)
+            formats[row], tags = _XML, tape[:depth]
+            after = xml_outline(buffer, start, end, declarations, tags, out, at)
         else:
             after = copy(buffer, start, end, out, at) if _is_prose(buffer, start, end) else REFUSED
         if after != REFUSED:

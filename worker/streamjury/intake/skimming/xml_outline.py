@@ -1,11 +1,12 @@
 """The outline of plain XML, as `xml_text` writes it. Whether it is well-formed is for lxml to say.
 
-Plain is UTF-8 with no DTD, comment, CDATA or HTML inside.
+Plain is one balanced element in UTF-8, with no DTD, comment, CDATA or HTML inside.
 """
 
 import numpy as np
 
-from streamjury.intake.skimming.names import write_name
+from streamjury.intake.formats import ONLY_HTML_ROOTS
+from streamjury.intake.skimming.names import name_key, write_name
 from streamjury.intake.skimming.utf8 import REFUSED, find_byte, has_ink, write_character
 from streamjury.kernels import Array, inlined, item, step
 from streamjury.packed import copy
@@ -13,16 +14,26 @@ from streamjury.packed import copy
 _OPEN, _CLOSE, _SLASH, _SPACE = b"<>/ "
 # After `<`, a zero is UTF-16 or UTF-32 with no byte order mark.
 _NO_NAME = tuple(b"!?\0")
-_ENCODING, _UTF8, _XMLNS = (
-    np.array(list(it), np.uint8) for it in (b"encoding", b"utf-8", b"xmlns")
-)
+_XMLNS, _XML_ID = (np.array(list(it), np.uint8) for it in (b"xmlns", b"xml:id"))
+_HTML_ROOTS = tuple(int.from_bytes(name.encode()) for name in ("html", *ONLY_HTML_ROOTS))
+DECLARATIONS = [
+    f'<?xml version="1.0"{encoding}{standalone}{space}?>'.replace('"', quote)
+    for encoding in (' encoding="UTF-8"', ' encoding="utf-8"', "")
+    for standalone in ("", ' standalone="yes"', ' standalone="no"')
+    for space in ("", " ")
+    for quote in "\"'"
+]
 
 
 @step
-def xml_outline(xml: Array, at: int, end: int, tags: Array, out: Array, place: int) -> int:
+def xml_outline(
+    xml: Array, at: int, end: int, declarations: Array, tags: Array, out: Array, place: int
+) -> int:
     """Where the outline ends in `out`. `tags` has a row for each level that may be open."""
-    at, level, has_values = _past_declaration(xml, at, end), 0, False
-    while 0 <= at < end - 1 and place != REFUSED:
+    at, level, has_values = _past_declaration(xml, at, end, declarations), 0, False
+    if at == end or xml[at] != _OPEN or _may_be_html(xml, at + 1, end):
+        return REFUSED
+    while at < end - 1 and place != REFUSED:
         if item(xml, at) != _OPEN:
             start, stop = place, find_byte(xml, _OPEN, at, end)
             at, place = stop, _write_text(xml, at, stop, out, place)
@@ -38,18 +49,35 @@ def xml_outline(xml: Array, at: int, end: int, tags: Array, out: Array, place: i
             level -= 1
             place = _write_attributes(xml, tags[level, 0], tags[level, 1], out, place)
         at = close + 1
-    return place if has_values and at != REFUSED else REFUSED
+        if not level:
+            return place if has_values and _past_space(xml, at, end) == end else REFUSED
+    return REFUSED
 
 
 @inlined
-def _past_declaration(xml: Array, at: int, end: int) -> int:
-    if at + 1 == end or xml[at + 1] != ord("?"):
-        return at
-    close = find_byte(xml, _CLOSE, at, end)
-    for place in range(at, close):
-        if _holds(xml, place, close, _ENCODING) and not _holds(xml, place + 10, close, _UTF8):
-            return REFUSED
-    return close + 1 if xml[close - 1] == ord("?") else REFUSED
+def _past_declaration(xml: Array, at: int, end: int, declarations: Array) -> int:
+    """If it has one of those, whose keys are given."""
+    after = min(find_byte(xml, _CLOSE, at, end) + 1, end)
+    key = name_key(xml, at, after)
+    for known in declarations:
+        if known == key:
+            return _past_space(xml, after, end)
+    return at
+
+
+@inlined
+def _may_be_html(xml: Array, at: int, end: int) -> bool:
+    name = 0
+    while at < end and ord("0") <= xml[at] <= ord("z") and xml[at] != _CLOSE:
+        name, at = name << 8 | xml[at] | 0x20, at + 1
+    return name in _HTML_ROOTS
+
+
+@inlined
+def _past_space(xml: Array, at: int, end: int) -> int:
+    while at < end and xml[at] <= _SPACE:
+        at += 1
+    return at
 
 
 @inlined
@@ -71,14 +99,14 @@ def _write_local_name(xml: Array, at: int, end: int, out: Array, place: int) -> 
 @step
 def _write_attributes(xml: Array, at: int, end: int, out: Array, place: int) -> int:
     while place != REFUSED:
-        while at < end and xml[at] <= _SPACE:
-            at += 1
-        quote = at
+        quote = at = _past_space(xml, at, end)
         while quote < end and not _is_quote(xml[quote]):
             quote += 1
         if quote == end:
             break
         stop = find_byte(xml, xml[quote], quote + 1, end)
+        if _holds(xml, at, quote, _XML_ID):
+            return REFUSED  # its value is checked only when a tree is built
         if not _holds(xml, at, quote, _XMLNS):
             place = _write_local_name(xml, at, quote, out, place)[0]
             place = REFUSED if place == REFUSED else _write_text(xml, quote + 1, stop, out, place)
@@ -90,9 +118,7 @@ def _write_attributes(xml: Array, at: int, end: int, out: Array, place: int) -> 
 
 @step
 def _write_text(xml: Array, at: int, end: int, out: Array, place: int) -> int:
-    while at < end and xml[at] <= _SPACE:
-        at += 1
-    start = place
+    at, start = _past_space(xml, at, end), place
     while at < end:
         stop = find_byte(xml, ord("&"), at, end)
         place = copy(xml, at, stop, out, place)

@@ -16,7 +16,7 @@ from aiokafka.record.memory_records import MemoryRecords
 
 from streamjury.stream.client.broker_errors import BrokerError
 from streamjury.stream.wire.batch import Run
-from streamjury.stream.wire.fields import HEAD_BYTES
+from streamjury.stream.wire.fields import CHECKED_FROM, HEAD_BYTES, checksum
 from streamjury.stream.wire.records import Records
 
 # A fetch is unpacked a run at a time, since a compressed megabyte can hold hundreds.
@@ -73,7 +73,7 @@ def runs(partition: TopicPartition, fetch: PartitionRecords) -> Iterator[Run]:
         data = fetched.data[at : at + 12 + int.from_bytes(fetched.data[at + 8 : at + 12])]
         at, end = at + len(data), max(end, stored.next_offset)
         # The embedded broker leaves out the checksum of a transaction's marker.
-        if not (stored.is_control_batch or stored.validate_crc()):
+        if not (stored.is_control_batch or _is_intact(stored, data)):
             raise _unreadable(partition, stored, "their checksum is wrong")
         if _is_committed_data(fetch, stored):
             batches.append(_uncompressed(stored, data))
@@ -88,6 +88,17 @@ def runs(partition: TopicPartition, fetch: PartitionRecords) -> Iterator[Run]:
             start, batches, size = end, [], 0
 
 
+def _is_intact(stored: Any, data: memoryview) -> bool:
+    if _is_old(data):
+        return stored.validate_crc()
+    return checksum(data) == int.from_bytes(data[CHECKED_FROM - 4 : CHECKED_FROM])
+
+
+def _is_old(data: memoryview) -> bool:
+    """A topic may still hold records in the format of Kafka 0.10."""
+    return data[16] < 2
+
+
 def _is_committed_data(fetch: PartitionRecords, stored: Any) -> bool:
     if stored.is_transactional:
         fetch._consume_aborted_up_to(stored.base_offset)
@@ -100,8 +111,7 @@ def _is_committed_data(fetch: PartitionRecords, stored: Any) -> bool:
 
 
 def _uncompressed(stored: Any, data: memoryview) -> Any:
-    if data[16] < 2:
-        # A topic may still hold records in the format of Kafka 0.10.
+    if _is_old(data):
         builder = DefaultRecordBatchBuilder(2, 0, 0, -1, -1, 0, 2**31 - 1)
         for record in (found := list(stored)):
             builder.append(

@@ -2,6 +2,7 @@
 
 import struct
 
+import google_crc32c
 import numpy as np
 
 from streamjury.kernels import Array, inlined, item
@@ -13,6 +14,11 @@ HEAD = struct.Struct(">qiibIhiqqqhii")
 HEAD_BYTES = HEAD.size
 CHECKED_FROM = 21
 LOG_APPEND_TIME, TRANSACTIONAL = 0x08, 0x10
+
+
+def checksum(batch: memoryview) -> int:
+    """aiokafka's own takes fifteen times as long."""
+    return google_crc32c.value(batch[CHECKED_FROM:])
 
 
 @inlined

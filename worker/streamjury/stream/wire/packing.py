@@ -5,15 +5,14 @@ from time import time
 from typing import Any
 
 import numpy as np
-from aiokafka.record.util import calc_crc32c
 
 from streamjury.kernels import Array, kernel
 from streamjury.packed import NULL, Packed, copy
 from streamjury.stream.wire.fields import (
-    CHECKED_FROM,
     HEAD,
     HEAD_BYTES,
     TRANSACTIONAL,
+    checksum,
     varint_size,
     write_bytes,
     write_varint,
@@ -54,9 +53,7 @@ class Parcel:
     def _build(self) -> bytes:
         data, checked = self._buffer.data, (*self._fields, *self._producer, self._count)
         HEAD.pack_into(data, 0, 0, 0, 0, 0, 0, *checked)
-        HEAD.pack_into(
-            data, 0, 0, len(data) - 12, -1, 2, calc_crc32c(data[CHECKED_FROM:]), *checked
-        )
+        HEAD.pack_into(data, 0, 0, len(data) - 12, -1, 2, checksum(data), *checked)
         return data.tobytes()
 
 
