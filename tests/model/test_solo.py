@@ -15,7 +15,7 @@ from streamjury.ensemble.jury import Jury, Stage
 from streamjury.members.member import Parts
 from streamjury.model import Model
 
-TEXTS = [*tweets(200)[0], "", "zzqxv", "half \ud83d", "not good " * 500]
+TEXTS = [*tweets(200)[0], "", "zzqxv", "café 😍", "not good " * 500]
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +44,7 @@ def test_a_text_alone_gets_the_verdict_that_it_gets_in_a_batch(model):
 
 
 def test_a_text_that_needs_normalising_goes_the_batch_s_way(model):
-    assert model.classify(["ｇｏｏｄ ｄａｙ"]) == model.classify(["good day"])
+    assert model.classify(["ｇｏｏｄ ｄａｙ\ud83d"]) == model.classify(["good day"])
 
 
 def test_so_does_a_model_with_a_cascade(stored):
