@@ -1,5 +1,6 @@
 """The text that a reader of an HTML page sees."""
 
+import threading
 from typing import Any
 
 from lxml import etree
@@ -13,9 +14,7 @@ _INLINE = frozenset(
 
 
 def html_text(html: str) -> str:
-    collector: Any = _Collector()
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=collector)
-    return etree.fromstring(html.encode(errors="replace") or b" ", parser)  # type: ignore[return-value]
+    return etree.fromstring(html.encode(errors="replace") or b" ", _own.parser)  # type: ignore[return-value]
 
 
 class _Collector:
@@ -38,11 +37,22 @@ class _Collector:
             self._pieces.append(text)
 
     def close(self) -> str:
-        # lxml keeps this object in a cycle, which may not be collected for thousands of pages.
-        pieces, self._pieces = self._pieces, []
+        """lxml calls this after a failure too, so the next page always starts afresh."""
+        pieces, self._pieces, self._unseen = self._pieces, [], 0
         lines = (" ".join(line.split()) for line in "".join(pieces).split("\0"))
         return "\n".join(filter(None, lines))
 
     def _part(self, tag: str) -> None:
         if tag not in _INLINE:
             self._pieces.append("\0")
+
+
+class _Own(threading.local):
+    """Making a parser costs more than most pages do, and threads cannot share one."""
+
+    def __init__(self) -> None:
+        collector: Any = _Collector()
+        self.parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, target=collector)
+
+
+_own = _Own()
