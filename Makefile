@@ -26,9 +26,12 @@ lint: .venv/.all
 
 # For example: make bench DATA=corpora ONLY=through_kafka ARGS="--peers loop --rounds 5"
 ONLY ?= through_kafka without_kafka through_http
+PRESETS ?= fast
 bench: .venv/.all .venv-bench/.peers
 	$(if $(DATA),,$(error Name the folder of corpora, as in: make bench DATA=corpora))
-	for script in $(ONLY); do PYTHONPATH=tests $(BIN)/python benchmarks/$$script.py $(DATA) $(ARGS) || exit; done
+	for preset in $(PRESETS); do for script in $(ONLY); do \
+		PYTHONPATH=tests $(BIN)/python benchmarks/$$script.py $(DATA) --preset $$preset $(ARGS) || exit; \
+	done; done
 
 # Needs uv on the PATH.
 lock:

@@ -3,7 +3,6 @@
 PYTHONPATH=tests python benchmarks/through_http.py DATA
 """
 
-import argparse
 import asyncio
 import subprocess
 import sys
@@ -22,7 +21,7 @@ import psutil
 import uvloop
 from measure import FIELDS
 from ratios import print_head, print_row, spread
-from workloads import OURS, PEERS, PEERS_PYTHON, WORKLOADS
+from workloads import OURS, PEERS, PEERS_PYTHON, WORKLOADS, common_options
 
 from stream.apache_kafka import free_port
 from streamjury.stream.embedded import embedded_broker
@@ -41,11 +40,12 @@ class Timing(NamedTuple):
     latencies: list[float]
 
 
+TEXTS_IN_A_TURN = 200_000  # at most
 LOADS = (
     Load("One text, one client", 1, 1, 1500),
     Load("One text, 32 clients", 1, 32, 4000),
-    Load("100 texts, one client", 100, 1, 300),
-    Load("10,000 texts, one client", 10_000, 1, 6),
+    Load("100 texts, one client", 100, 1, 600),
+    Load("10,000 texts, one client", 10_000, 1, 12),
 )
 
 
@@ -82,21 +82,16 @@ def start(stack: ExitStack, command: list[str], port: int) -> tuple[int, int]:
     return port, process.pid
 
 
-def servers(stack: ExitStack, corpus: Path, python: str) -> dict[str, tuple[int, int]]:
-    folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-    model, config, our_port, their_port = (
-        folder / "model",
-        folder / "toml",
-        free_port(),
-        free_port(),
-    )
-    subprocess.run([python, PEERS / "models.py", "tweets", corpus, model], check=True)
+def servers(stack: ExitStack, our_model: str, their_model: Path) -> dict[str, tuple[int, int]]:
+    config = Path(stack.enter_context(tempfile.TemporaryDirectory()), "streamjury.toml")
+    our_port, their_port = free_port(), free_port()
     config.write_text(
         f'brokers = "{stack.enter_context(embedded_broker())}"\nmetrics_port = {our_port}\n'
-        'log_level = "error"\nrequests_per_second = 1_000_000\n[pipelines.tweets]'
+        'log_level = "error"\nrequests_per_second = 1_000_000\n'
+        f"[pipelines.tweets]\nmodel = '{our_model}'"
     )
     ours = [sys.executable, "-m", "streamjury", "run", "--config", str(config)]
-    theirs = [python, str(PEERS / "http_server.py"), str(their_port), str(model)]
+    theirs = [PEERS_PYTHON, str(PEERS / "http_server.py"), str(their_port), str(their_model)]
     return {OURS: start(stack, ours, our_port), "fastText": start(stack, theirs, their_port)}
 
 
@@ -113,11 +108,7 @@ def report(load: Load, timings: dict[str, list[Timing]]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds tweeteval_sentiment")
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--peers-python", default=PEERS_PYTHON)
-    options, workload = parser.parse_args(), WORKLOADS["varied"]
+    options, workload = common_options(__doc__).parse_args(), WORKLOADS["varied"]
     texts = (orjson.loads(value)["text"] for _, value in workload.messages(options.data))
 
     def body(size: int) -> bytes:
@@ -126,16 +117,17 @@ def main() -> None:
         )
 
     with ExitStack() as stack:
-        corpus = options.data / workload.corpus / "train.jsonl.gz"
-        contestants = servers(stack, corpus, options.peers_python)
+        contestants = servers(stack, workload.our_model(options), workload.peer_model(options.data))
         rates = "Texts a CPU-second", "Ratio", "A second", "Ratio"
-        print_head("Over HTTP", "Requests", "Server", *rates, "p50, p99")
-        for load in LOADS:
+        print_head(f"Over HTTP, `{options.preset}`", "Requests", "Server", *rates, "p50, p99")
+        most = int(TEXTS_IN_A_TURN * workload.our_share(options.preset))
+        for load in (load for load in LOADS if load.texts < most):
             timings = defaultdict(list)
             for _ in range(1 + options.rounds):
                 bodies = [body(load.texts) for _ in range(load.requests)]
                 for who, server in contestants.items():
-                    timings[who].append(uvloop.run(turn(*server, load, bodies)))
+                    own = bodies[: most // load.texts] if who == OURS else bodies
+                    timings[who].append(uvloop.run(turn(*server, load, own)))
             # The first round is a warm-up.
             report(load, {who: turns[1:] for who, turns in timings.items()})
 

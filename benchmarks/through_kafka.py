@@ -12,24 +12,27 @@ from statistics import median, quantiles
 
 from measure import OTHER_CORES, Result, Turn
 from ratios import print_head, print_row, spread
-from workloads import OURS, PEERS, PEERS_PYTHON, WORKLOADS, Workload, add_model_options
+from workloads import (
+    FOR_EVERY_PRESET,
+    OURS,
+    PEERS,
+    PEERS_PYTHON,
+    WORKLOADS,
+    Workload,
+    common_options,
+)
 
 from stream.apache_kafka import apache_kafka
 
 # The slow get a shorter backlog, so that every turn takes a few seconds.
-SHARES = {"loop": 0.35, "quix": 0.04, "stock_faust": 0.012}
+SHARES = {"loop": 0.28, "quix": 0.04, "stock_faust": 0.01}
 
 
 def arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds the corpora")
-    peers = list(SHARES)
+    parser, peers = common_options(__doc__), list(SHARES)
     parser.add_argument("--peers", nargs="*", choices=peers, default=peers)
-    parser.add_argument("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--count", type=int, default=800_000, help="tweets in a backlog")
-    parser.add_argument("--our-share", type=float, default=1, help="of it, for a slow model")
-    add_model_options(parser)
+    parser.add_argument("--workloads", nargs="+", choices=WORKLOADS)
+    parser.add_argument("--count", type=int, default=1_000_000, help="tweets in a backlog")
     return parser.parse_args()
 
 
@@ -39,23 +42,24 @@ class Contest:
 
     def run(self, workload: Workload) -> dict[str, list[Result]]:
         options, results = self._options, defaultdict(list)
-        headline = workload is WORKLOADS["varied"]
+        headline = workload is WORKLOADS["varied"] and options.preset == "fast"
         peers = [peer for peer in options.peers if headline or peer == "loop"]
-        paced = headline and options.our_share == 1
+        shares = SHARES | {OURS: workload.our_share(options.preset)}
         for _ in range(options.rounds):
             for who in (OURS, *peers):
                 name = f"{who}-{uuid.uuid4().hex[:8]}"
                 command = (
                     self._ours(name, workload) if who == OURS else self._peer(who, name, workload)
                 )
-                count = int(options.count * workload.share * SHARES.get(who, options.our_share))
+                count = int(options.count * workload.share * shares[who])
                 turn = Turn(self._brokers, name, workload.messages(options.data))
-                results[who].append(turn.run(command, self._folder, count, paced))
+                results[who].append(turn.run(command, self._folder, count, paced=headline))
         return results
 
     def _ours(self, name: str, workload: Workload) -> list[str]:
         lines = [f"[pipelines.{name}]", f'kind = "{workload.kind}"']
-        if model := workload.our_model(self._options):
+        # With no model named, the worker is as users start it, and loads each language's starter.
+        if Path(model := workload.our_model(self._options)).is_absolute():
             lines.append(f"model = '{model}'")
         config = self._folder / f"{name}.toml"
         config.write_text("\n".join(lines))
@@ -63,7 +67,7 @@ class Contest:
         return [sys.executable, "-m", "streamjury", "run", "--config", str(config), *flags]
 
     def _peer(self, who: str, name: str, workload: Workload) -> list[str]:
-        model = workload.peer_model(self._options.data, self._folder)
+        model = workload.peer_model(self._options.data)
         return [PEERS_PYTHON, f"{PEERS / who}.py", self._brokers, name, workload.form, str(model)]
 
 
@@ -84,7 +88,8 @@ def report(title: str, results: dict[str, list[Result]]) -> None:
 
 def main() -> None:
     options = arguments()
-    workloads = [WORKLOADS[name] for name in options.workloads]
+    usual = WORKLOADS if options.preset == "fast" else FOR_EVERY_PRESET
+    workloads = [WORKLOADS[name] for name in options.workloads or usual]
     for workload in workloads:
         if not (options.data / workload.corpus).is_dir():
             sys.exit(f"There is no {workload.corpus} in {options.data}. See benchmarks/README.md.")
@@ -92,7 +97,7 @@ def main() -> None:
     with apache_kafka() as kafka, tempfile.TemporaryDirectory() as folder:
         contest = Contest(options, kafka.address, Path(folder))
         for workload in workloads:
-            report(workload.title, contest.run(workload))
+            report(f"{workload.title}, `{options.preset}`", contest.run(workload))
 
 
 if __name__ == "__main__":

@@ -1,9 +1,8 @@
 """Time the Python API and the command line beside fastText and a TF-IDF SVM, in turns.
 
-python benchmarks/without_kafka.py DATA
+PYTHONPATH=tests python benchmarks/without_kafka.py DATA
 """
 
-import argparse
 import csv
 import os
 import subprocess
@@ -18,21 +17,29 @@ from typing import NamedTuple
 
 import orjson
 from ratios import print_head, print_row, spread
-from workloads import OURS, PEERS, PEERS_PYTHON, WORKLOADS, Workload, add_model_options
+from workloads import (
+    FOR_EVERY_PRESET,
+    OURS,
+    PEERS,
+    PEERS_PYTHON,
+    WORKLOADS,
+    Workload,
+    common_options,
+)
 
-STARTERS = {"tweets": "sentiment-en", "documents": "topics-gov"}
 CLASSIFY = [sys.executable, "-m", "streamjury", "classify", "tweets"]
 TIME = ["/usr/bin/time", "--format", "%M", "--output"]
 # The workload, the texts in a call, and the texts in a turn.
 CALLS = [
-    ("varied", 2000, 100_000),
-    ("varied", 1, 20_000),
+    ("varied", 2000, 200_000),
+    ("varied", 1, 40_000),
     ("long", 2000, 20_000),
     ("json", 500, 10_000),
     ("json", 1, 2000),
     ("xml", 500, 10_000),
     ("text", 500, 5000),
 ]
+FILES = [("jsonl", 1_000_000), ("csv", 1_000_000), ("jsonl", 10_000)]
 
 
 class Usage(NamedTuple):
@@ -62,26 +69,28 @@ def in_turns(rounds: int, *jobs) -> list[tuple]:
 def time_calls(options, folder: Path, workload: Workload, size: int, count: int) -> None:
     values = [value for _, value in islice(workload.messages(options.data), count)]
     texts = [
-        orjson.loads(it)["text"] if workload.form == "tweets" else it.decode() for it in values
+        orjson.loads(it)["text"] if workload.kind == "tweets" else it.decode() for it in values
     ]
-    (folder / "texts.json").write_bytes(orjson.dumps(texts))
 
-    def seconds(python: str, who: str, model: object) -> float:
-        words = [python, PEERS / "calls.py", who, workload.form, model, folder / "texts.json", size]
-        return float(subprocess.check_output(list(map(str, words))))
+    def microseconds(python: str, who: str, model: object, share: float) -> float:
+        some, file = texts[: int(count * share)], folder / "texts.json"
+        file.write_bytes(orjson.dumps(some))
+        words = [python, PEERS / "calls.py", who, workload.form, model, file, size]
+        return float(subprocess.check_output(list(map(str, words)))) / len(some) * 1e6
 
-    model = workload.our_model(options) or STARTERS[workload.kind]
+    share = workload.our_share(options.preset)
     ours, theirs = in_turns(
         options.rounds,
-        partial(seconds, sys.executable, OURS, model),
-        partial(seconds, PEERS_PYTHON, "peer", workload.peer_model(options.data, folder)),
+        partial(microseconds, sys.executable, OURS, workload.our_model(options), share),
+        partial(microseconds, PEERS_PYTHON, "peer", workload.peer_model(options.data), 1),
     )
-    each = (f"{median(turns) / count * 1e6:.1f} µs" for turns in (ours, theirs))
-    print_row(workload.title, f"{size:,}", *each, spread(theirs, ours))
+    each = (f"{median(turns):,.1f} µs" for turns in (ours, theirs))
+    print_row(workload.title, f"{min(size, int(count * share)):,}", *each, spread(theirs, ours))
 
 
 def time_file(options, folder: Path, suffix: str, count: int) -> None:
     workload, path = WORKLOADS["varied"], folder / f"tweets.{suffix}"
+    count = int(count * workload.our_share(options.preset))
     values = (value for _, value in islice(workload.messages(options.data), count))
     with path.open("w", encoding="utf-8", newline="") as file:
         if suffix == "csv":
@@ -89,8 +98,8 @@ def time_file(options, folder: Path, suffix: str, count: int) -> None:
             csv.writer(file).writerows(orjson.loads(value).values() for value in values)
         else:
             file.writelines(f"{value.decode()}\n" for value in values)
-    model = ["--model", name] if (name := workload.our_model(options)) else []
-    script = [PEERS_PYTHON, PEERS / "script.py", workload.peer_model(options.data, folder), path]
+    model = [] if options.preset == "fast" else ["--model", workload.our_model(options)]
+    script = [PEERS_PYTHON, PEERS / "script.py", workload.peer_model(options.data), path]
     ours, theirs = in_turns(
         options.rounds, partial(run, [*CLASSIFY, *model, path], count), partial(run, script, count)
     )
@@ -113,22 +122,23 @@ def time_start(folder: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", type=Path, help="the folder that holds the corpora")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser = common_options(__doc__.splitlines()[0])
     parser.add_argument("--parts", nargs="+", default=["python", "files", "start"])
-    add_model_options(parser)
     options = parser.parse_args()
+    fast, preset = options.preset == "fast", f"`{options.preset}`"
     with tempfile.TemporaryDirectory() as scratch:
         if "python" in options.parts:
-            print_head("From Python", "Texts", "In a call", "Ours, each", "The peer's", "Ratio")
+            columns = "Texts", "In a call", "Ours, each", "The peer's", "Ratio"
+            print_head(f"From Python, {preset}", *columns)
             for name, size, count in CALLS:
-                time_calls(options, Path(scratch), WORKLOADS[name], size, count)
+                if fast or name in FOR_EVERY_PRESET:
+                    time_calls(options, Path(scratch), WORKLOADS[name], size, count)
         if "files" in options.parts:
-            print_head("On the command line", "File", "`classify`", "The script", "Ratio")
-            for suffix, count in [("jsonl", 10_000), ("jsonl", 1_000_000), ("csv", 1_000_000)]:
+            columns = "File", "`classify`", "The script", "Ratio"
+            print_head(f"On the command line, {preset}", *columns)
+            for suffix, count in FILES if fast else FILES[:1]:
                 time_file(options, Path(scratch), suffix, count)
-        if "start" in options.parts:
+        if "start" in options.parts and fast:
             time_start(Path(scratch))
 
 

@@ -25,7 +25,7 @@ elif form == "tweets":
     def call(batch):
         return predict(batch if len(batch) > 1 else batch[0], k=-1)
 else:
-    call = Svm(path).scores
+    call = Svm(path, form).scores
 
 batches = [texts[start : start + int(size)] for start in range(0, len(texts), int(size))]
 call(batches[0])

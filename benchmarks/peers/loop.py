@@ -7,7 +7,7 @@ from confluent_kafka import Consumer, KafkaException, Producer
 from models import FastText, Svm
 
 brokers, name, form, path = sys.argv[1:]
-model = FastText(path) if form == "tweets" else Svm(path)
+model = (FastText if form in ("tweets", "bluesky", "mastodon") else Svm)(path, form)
 topic, output = f"{name}.raw", f"{name}.labeled"
 consumer = Consumer(
     {

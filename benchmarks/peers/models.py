@@ -7,19 +7,21 @@ import tempfile
 from pathlib import Path
 
 import orjson
+from readers import extractor, parser
 
 
 class FastText:
     name = "fasttext"
 
-    def __init__(self, path):
+    def __init__(self, path, form="tweets"):
         import fasttext
 
+        self._parse = parser(form)
         self._model = fasttext.load_model(path)
         self._labels = {label: label.removeprefix("__label__") for label in self._model.labels}
 
     def verdicts(self, values, sources):
-        return self.parsed_verdicts([orjson.loads(value) for value in values], sources)
+        return self.parsed_verdicts(list(map(self._parse, values)), sources)
 
     def parsed_verdicts(self, tweets, sources):
         found = self._model.predict([clean(tweet["text"]) for tweet in tweets], k=-1)
@@ -61,15 +63,16 @@ class FastText:
 class Svm:
     name = "tfidf-svm"
 
-    def __init__(self, path):
-        self._form, self._tfidf, svm = pickle.loads(Path(path).read_bytes())
+    def __init__(self, path, form):
+        self._extract = extractor(form)
+        self._tfidf, svm = pickle.loads(Path(path).read_bytes())
         self._weights, self._bias = svm.coef_.T.copy(), svm.intercept_
         self._labels = svm.classes_.tolist()
 
     def scores(self, values):
         from scipy.special import softmax
 
-        features = self._tfidf.transform(map(extractor(self._form), values))
+        features = self._tfidf.transform(map(self._extract, values))
         return softmax(features @ self._weights + self._bias, axis=1)
 
     def verdicts(self, values, sources):
@@ -98,28 +101,11 @@ class Svm:
         tfidf, extract = TfidfVectorizer(sublinear_tf=True), extractor(form)
         features = tfidf.fit_transform(extract(row["text"].encode()) for row in rows)
         svm = LinearSVC().fit(features, [row["label"] for row in rows])
-        Path(path).write_bytes(pickle.dumps((form, tfidf, svm)))
+        Path(path).write_bytes(pickle.dumps((tfidf, svm)))
 
 
 def clean(text):
     return text.lower().replace("\n", " ")
-
-
-def extractor(form):
-    from lxml import etree
-
-    def strings(node):
-        if isinstance(node, dict):
-            node = list(node.values())
-        if isinstance(node, list):
-            return " ".join(map(strings, node))
-        return node if isinstance(node, str) else ""
-
-    if form == "text":
-        return bytes.decode
-    if form == "json":
-        return lambda value: strings(orjson.loads(value))
-    return lambda value: " ".join(etree.fromstring(value).itertext())
 
 
 if __name__ == "__main__":
