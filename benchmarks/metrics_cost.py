@@ -1,6 +1,6 @@
 """What metrics and drift cost, as a share of the CPU time of labelling the same batches.
 
-    python benchmarks/metrics_cost.py DATA [MODEL]
+    PYTHONPATH=tests python benchmarks/metrics_cost.py DATA [MODEL]
 
 Kafka's part of the work is left out, so the share of a worker's time is smaller still.
 """

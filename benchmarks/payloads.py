@@ -52,8 +52,8 @@ def word_file(id: int, text: str) -> bytes:
 
 
 def pdf(id: int, text: str) -> bytes:
-    """A page for each 400 characters."""
-    return files.pdf(*textwrap.wrap(text, 400))
+    lines = textwrap.wrap(text, 50)
+    return files.pdf(*("\n".join(lines[at : at + 28]) for at in range(0, len(lines), 28)))
 
 
 def _author(id: int, text: str) -> dict:

@@ -63,6 +63,20 @@ def test_dense(width):
     assert np.allclose(dense(inputs, weights, bias), inputs @ weights + bias, atol=1e-5)
 
 
+def test_a_table_may_be_stored_by_column():
+    table, (rows, negated, bounds) = (
+        random.integers(0, 256, (4, 9)),
+        flat([[(1, True), (0, False)]]),
+    )
+    floats, ones = table.astype(np.float32), np.ones(9, np.float32)
+    for compute, own in [
+        (lambda it: sum_rows(it, rows, ones, bounds), floats),
+        (lambda it: dense(floats[:, :4].copy(), it, ones), floats),
+        (lambda it: pool(it, rows, negated, bounds), table.astype(np.uint8)),
+    ]:
+        assert np.array_equal(compute(np.asfortranarray(own)), compute(own))
+
+
 @pytest.mark.parametrize(("labels", "parts"), [(2, 1), (5, 1), (5, 4)])
 def test_the_svm_is_scikit_learn_s_in_any_number_of_parts(labels, parts, monkeypatch):
     monkeypatch.setattr("streamjury_training.linear.sparse_svm._TOLERANCE", 1e-3)

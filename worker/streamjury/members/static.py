@@ -36,6 +36,7 @@ class StaticTables(NamedTuple):
 @kernel
 def pool(table: Array, rows: Array, negated: Array, bounds: Array) -> Array:
     """For each text, the maximum of its words' rows and then their mean."""
+    table = np.ascontiguousarray(table)
     words = rows, negated, *choose(rows != MISSING, bounds)
     pooled = np.empty((len(bounds) - 1, 2 * table.shape[1]), np.float32)
     if table.shape[1] >= 32:

@@ -20,7 +20,7 @@ def sum_rows(
 
     With `last_squared`, the last column holds lengths, which add as squares.
     """
-    counts = np.empty(len(rows), np.bool_)
+    table, counts = np.ascontiguousarray(table), np.empty(len(rows), np.bool_)
     for at in range(len(rows)):
         counts[at] = (rows[at] != MISSING) & (weights[at] != 0)
     terms = rows, weights, *choose(counts, bounds)
@@ -61,6 +61,7 @@ def _sum_runs(table: Array, terms: Arrays, last_squared: bool, sums: Array, lane
 @kernel
 def dense(inputs: Array, weights: Array, bias: Array) -> Array:
     """`inputs @ weights + bias`. BLAS would round a row differently in batches of other sizes."""
+    weights, bias = np.ascontiguousarray(weights), np.ascontiguousarray(bias)
     outputs = np.empty((len(inputs), len(bias)), np.float32)
     if len(bias) >= 32:
         _multiply(inputs, weights, bias, outputs, 32)
