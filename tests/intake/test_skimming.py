@@ -3,6 +3,7 @@
 import json
 import random
 from functools import cache
+from itertools import product
 
 import orjson
 import pytest
@@ -166,6 +167,27 @@ def test_nested_tweets(fields):
         skimmed(tweet_reader(fields), [made_up_post(chance).encode() for _ in range(30_000)])
     )
     assert len(pairs) > 200
+    assert [quick for quick, _ in pairs] == [slow for _, slow in pairs]
+
+
+def test_bluesky_s_events():
+    """A post, with each of its values in turn replaced, dropped, or joined by another field."""
+    record = {"text": "a &amp; b", "langs": ["es", "en"]}
+    commit = {"operation": "create", "collection": "app.bsky.feed.post", "rkey": "3k"}
+    commit["record"], post = record, {"did": "did:plc:a", "commit": commit}
+    events = [orjson.dumps(post)]
+    values = [None, "", " ", "delete", "é\n", 7, [], [None, "en"], ["de"], {"text": "c"}]
+    for owner in (post, commit, record):
+        before = dict(owner)
+        for name, value in product([*before, "text", "data", "id_str", "$type"], [..., *values]):
+            owner[name] = value
+            if value is ...:
+                del owner[name]
+            events.append(orjson.dumps(post))
+            owner.clear()
+            owner.update(before)
+    pairs = list(skimmed(tweet_reader(Fields()), events))
+    assert pairs[0][0] == Content("a &amp; b", "at://did:plc:a/app.bsky.feed.post/3k", "es")
     assert [quick for quick, _ in pairs] == [slow for _, slow in pairs]
 
 

@@ -25,7 +25,7 @@ _X_NOTICES = frozenset(
     {"scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning", "errors"}
     | {"user_delete", "user_undelete", "user_protect", "user_unprotect", "user_suspend"}
 )
-_BLUESKY_POST = "app.bsky.feed.post"
+BLUESKY_POST = "app.bsky.feed.post"
 _BLUESKY_NOTICES: dict[str, NoticeKind] = {
     "app.bsky.feed.like": "like",
     "app.bsky.feed.repost": "repost",
@@ -88,7 +88,7 @@ def _x_notice(payload: Payload) -> Notice | None:
 def _bluesky(payload: Payload) -> Content | Notice | None:
     match payload:
         case {"did": str(did), "commit": {"collection": str(collection)} as commit}:
-            if collection != _BLUESKY_POST:
+            if collection != BLUESKY_POST:
                 created = commit.get("operation") == "create"
                 return Notice(_BLUESKY_NOTICES.get(collection, "other") if created else "other")
             uri = f"at://{did}/{collection}/{commit.get('rkey')}"

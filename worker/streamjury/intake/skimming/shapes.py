@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from streamjury.intake.options import Fields
-from streamjury.intake.platforms import PLATFORM_KEYS, X_KEYS, X_TEXTS
-from streamjury.intake.skimming import json_tape as tapes
+from streamjury.intake.platforms import BLUESKY_POST, PLATFORM_KEYS, X_KEYS, X_TEXTS
 from streamjury.intake.skimming.paths import NOWHERE, Equals, Item, Path, Paths
 from streamjury.intake.skimming.utf8 import REFUSED
 from streamjury.kernels import Array, inlined, item
 
 TEXTS, IDS, LANGS, KEPT, MARKS, BARS = range(6)
+# The shapes are the pipeline's own, then Bluesky's, then X's.
+BLUESKY, FIRST_OF_X = 1, 2
 
 
 class Shape(NamedTuple):
@@ -30,10 +31,7 @@ class Shape(NamedTuple):
 
 
 def compile_shapes(fields: Fields) -> tuple[Array, Array]:
-    """The table of the paths, and each shape's lists of their numbers, which end in NOWHERE.
-
-    Every shape after the first is X's.
-    """
+    """The table of the paths, and each shape's lists of their numbers, which end in NOWHERE."""
     shapes = _shapes(fields)
     paths = Paths(path for shape in shapes for part in shape for path in part)
     longest = max(len(part) for shape in shapes for part in shape)
@@ -50,12 +48,26 @@ def _shapes(fields: Fields) -> list[Shape]:
     shapes = [Shape(*own, marks=text, bars=[] if mapped else _paths(PLATFORM_KEYS))]
     if fields == Fields(keep=fields.keep):
         shapes += [
+            _bluesky_post(fields.keep),
             _x_post((), fields.keep, marks=X_KEYS, bars=[]),
             _x_post(("data",), fields.keep, marks=["data"], bars=[*X_KEYS, "text"]),
         ]
     for shape in shapes:
         shape.bars.extend(_with_dots([*shape.texts, *shape.ids, *shape.langs, *shape.kept]))
     return shapes
+
+
+def _bluesky_post(keep: Sequence[str]) -> Shape:
+    """As Jetstream sends it. Its id is a URI, which is made of all three paths."""
+    record = "commit", "record"
+    return Shape(
+        texts=[(*record, "text")],
+        ids=_paths(["did", "commit.collection", "commit.rkey"]),
+        langs=[(*record, "langs", Item.FIRST), (*record, "langs")],
+        kept=_paths(keep),
+        marks=[("commit", "collection", Equals(BLUESKY_POST))],
+        bars=[("commit", "operation", Equals("delete")), *_paths([*X_KEYS, "text", "data"])],
+    )
 
 
 def _x_post(start: Path, keep: Sequence[str], marks: Iterable[str], bars: list[str]) -> Shape:
@@ -83,17 +95,6 @@ def shape_of(shapes: Array, found: Array) -> int:
         if _has_any(shapes, shape, MARKS, found) and not _has_any(shapes, shape, BARS, found):
             return shape
     return REFUSED
-
-
-@inlined
-def first_value(shapes: Array, shape: int, part: int, found: Array, tape: Array) -> int:
-    """The tape's row of the first that is not null, or 0."""
-    at = 0
-    while shapes[shape, part, at] != NOWHERE:
-        row, at = found[shapes[shape, part, at]], at + 1
-        if row and tape[row, 0] != tapes.NULL:
-            return row
-    return 0
 
 
 @inlined

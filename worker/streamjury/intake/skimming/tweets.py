@@ -1,4 +1,4 @@
-"""The usual tweets: text, JSON with its fields at known paths, and X's posts."""
+"""The usual tweets: text, JSON with its fields at known paths, and X's and Bluesky's posts."""
 
 from dataclasses import replace
 
@@ -9,17 +9,15 @@ from streamjury.intake.columns import VERDICT_FIELDS, Readings
 from streamjury.intake.options import Fields
 from streamjury.intake.skimming import json_tape as tapes
 from streamjury.intake.skimming.paths import locate
-from streamjury.intake.skimming.shapes import (
-    IDS,
-    KEPT,
-    LANGS,
-    TEXTS,
-    compile_shapes,
-    first_value,
-    shape_of,
+from streamjury.intake.skimming.shapes import BLUESKY, FIRST_OF_X, compile_shapes, shape_of
+from streamjury.intake.skimming.tweet_parts import (
+    language,
+    write_id,
+    write_kept,
+    write_text,
+    write_uri,
 )
-from streamjury.intake.skimming.tweet_parts import are_plain, without_entities, write_kept
-from streamjury.intake.skimming.utf8 import REFUSED, has_ink, is_ink, past_character
+from streamjury.intake.skimming.utf8 import REFUSED, is_ink, past_character
 from streamjury.kernels import Array, item, kernel, step
 from streamjury.packed import NULL, Packed, copy, sizes_within
 from streamjury.text.texts import Texts
@@ -42,28 +40,25 @@ class TweetSkimmer:
 
     def __call__(self, values: Packed) -> Readings:
         buffer, spans, langs = _skim(values.buffer, values.spans, *self._rules)
-        texts, ids, kept = spans[0], spans[1], spans[2]
-        return Readings(
-            Texts(buffer, texts), Packed(values.buffer, ids), langs, Packed(buffer, kept)
+        texts, ids, kept = (
+            Texts(buffer, spans[0]),
+            Packed(buffer, spans[1]),
+            Packed(buffer, spans[2]),
         )
+        return Readings(texts, ids, langs, kept)
 
 
 @kernel
 def _skim(
-    buffer: Array,
-    spans: Array,
-    limit: int,
-    paths: Array,
-    shapes: Array,
-    names: Array,
-    name_spans: Array,
+    buffer: Array, spans: Array, limit: int, paths: Array, shapes: Array, *names: Array
 ) -> tuple[Array, Array, Array]:
-    """A buffer; the spans of the texts, ids and kept fields; the languages. Ids are in `buffer`."""
+    """A buffer; the spans in it of the texts, the ids and the kept fields; and the languages."""
     size, longest = sizes_within(spans, limit)
-    room = 2 * size + len(spans) * len(names) if len(names) else size
-    out, tape = np.empty(room, np.uint8), np.empty((longest, 4), np.int64)
-    parents, found = np.empty(tapes.DEEPEST + 1, np.int64), np.empty(paths.shape[1], np.int32)
-    made, langs, at = np.full((3, len(spans), 2), NULL), np.zeros(len(spans), np.int64), 0
+    # One value may be the text, the id and a kept field.
+    out = np.empty(3 * size + len(spans) * len(names[0]), np.uint8)
+    tape, parents = np.empty((longest, 4), np.int64), np.empty(tapes.DEEPEST + 1, np.int64)
+    found, at = np.empty(paths.shape[1], np.int32), 0
+    made, langs = np.full((3, len(spans), 2), NULL), np.zeros(len(spans), np.int64)
     for row in range(len(spans)):
         start, end = spans[row, 0], spans[row, 1]
         if not 0 < end - start <= limit:
@@ -79,23 +74,23 @@ def _skim(
         shape = shape_of(shapes, found)
         if shape == REFUSED:
             continue
-        text = first_value(shapes, shape, TEXTS, found, tape)
-        id = first_value(shapes, shape, IDS, found, tape)
-        lang = first_value(shapes, shape, LANGS, found, tape)
-        if not are_plain(buffer, tape, text, id, lang):
+        tweet = buffer, tape, found, shapes[shape]
+        past_text = write_text(tweet, shape >= FIRST_OF_X, out, at)
+        if past_text == REFUSED:
             continue
-        after = tapes.unescape(buffer, tape[text, 2], tape[text, 3], out, at)
-        if shape:
-            after = without_entities(out, at, after)
-        last = write_kept(buffer, tape, shapes[shape, KEPT], found, (names, name_spans), out, after)
-        if last == REFUSED or not has_ink(out, at, after):
+        past_id = (
+            write_uri(tweet, out, past_text)
+            if shape == BLUESKY
+            else write_id(tweet, out, past_text)
+        )
+        last = REFUSED if past_id == REFUSED else write_kept(tweet, names, out, past_id)
+        lang = language(tweet)
+        if last == REFUSED or lang == REFUSED:
             continue
-        made[0, row, 0], made[0, row, 1] = at, after
-        made[2, row, 0], made[2, row, 1], at = after, last, last
-        if id:
-            made[1, row, 0], made[1, row, 1] = tape[id, 2], tape[id, 3]
-        for place in range(tape[lang, 3] - tape[lang, 2] if lang else 0):
-            langs[row] |= np.int64(buffer[tape[lang, 2] + place]) << 8 * place
+        made[0, row, 0], made[0, row, 1] = at, past_text
+        if past_id > past_text:
+            made[1, row, 0], made[1, row, 1] = past_text, past_id
+        made[2, row, 0], made[2, row, 1], langs[row], at = past_id, last, lang, last
     return out[:at], made, langs
 
 
