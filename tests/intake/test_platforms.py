@@ -72,3 +72,8 @@ def test_a_mapping_adds_to_a_payload():
     expected = Content("whole <3", "5", None, {"user.name": "Ann"})
     assert read("tweets", payload, fields=fields) == expected
     assert read("tweets", commit("delete"), fields=fields) == Notice("delete")
+
+
+@pytest.mark.parametrize("wrong", [{"spoiler_text": {"a": 1}}, {"reblog": {"content": 7}}])
+def test_a_status_with_a_part_that_is_no_string_has_no_text(wrong):
+    assert read("tweets", STATUS | wrong).reason == "no_text"

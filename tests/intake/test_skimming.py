@@ -275,3 +275,9 @@ def test_a_name_that_an_object_has_twice(documents, value):
 def test_a_field_with_a_backslash_is_not_taken_for_any_escaped_name():
     reader = open_reader("tweets", IntakeOptions(Fields("a\\b")))
     assert not list(skimmed(reader, [b'{"\\u00e9": "hi"}']))
+
+
+def test_a_name_s_length_does_not_cancel_its_first_letter():
+    value = orjson.dumps({"text": "hi", "!x" + "r" * 31: 1})
+    [(quick, slow)] = skimmed(tweet_reader(Fields(keep=("X" + "r" * 31,))), [value])
+    assert quick == slow

@@ -1,6 +1,7 @@
 """One text alone takes a kernel of its own, which must agree with the batch's way."""
 
 import gc
+import pickle
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from streamjury.ensemble.doubt import Doubt
 from streamjury.ensemble.jury import Jury, Stage
 from streamjury.members.member import Parts
 from streamjury.model import Model
+from streamjury.solo import _judge
 
 TEXTS = [*tweets(200)[0], "", "zzqxv", "café 😍", "not good " * 500]
 
@@ -57,3 +59,10 @@ def test_the_garbage_collector_is_left_as_it_was(model, switch):
     switch()
     model.classify(TEXTS)
     assert gc.isenabled() == (switch is gc.enable)
+
+
+def test_a_copy_of_a_model_is_no_larger_and_needs_no_new_kernel(model):
+    verdicts, kinds = model.classify(["good day"]), list(_judge.signatures)
+    copy = pickle.loads(pickle.dumps(model))
+    assert "_solo" not in vars(copy)
+    assert (copy.classify(["good day"]), _judge.signatures) == (verdicts, kinds)

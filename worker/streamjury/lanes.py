@@ -1,7 +1,8 @@
 """Several numbers to an instruction, for the loops that numba does not vectorise by itself.
 
-Lanes exist only inside kernels. They take `+`, `*`, `|`, `==`, `<` and `max`, with other lanes or
-with a number on the right. LLVM fits them to the processor, so they give the same results on any.
+Lanes exist only inside kernels. Floats take `+` and `*`, and integers `+`, `|`, `==`, `<`, `>` and
+`max`, with other lanes or with a number on the right. LLVM fits them to the processor, and they
+give the same results on any.
 """
 
 import operator
@@ -138,4 +139,5 @@ _define(operator.mul, lambda it, _, *both: it.fmul(*both))
 _define(operator.or_, lambda it, _, *both: it.or_(*both))
 _define(operator.eq, _compare("=="), compares=True)
 _define(operator.lt, _compare("<"), compares=True)
+_define(operator.gt, _compare(">"), compares=True)
 _define(max, lambda it, dtype, *both: it.select(_compare(">")(it, dtype, *both), *both))

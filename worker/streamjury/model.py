@@ -4,7 +4,6 @@ import atexit
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +43,10 @@ class Model:
         costly = any(member.costly for member in self.jury.members.values())
         self._bytes_at_once = _BYTES_FOR_NETWORKS if costly else _BYTES_AT_ONCE[self.kind]
 
+    def __getstate__(self) -> dict[str, Any]:
+        """`_solo` would add a second copy of the tables."""
+        return {name: value for name, value in vars(self).items() if name != "_solo"}
+
     def __repr__(self) -> str:
         return f"<Model {self.id}: {self.kind}, {self.lang}, {len(self.labels)} labels>"
 
@@ -80,13 +83,11 @@ class Model:
     def tokenise(self, texts: Sequence[str]) -> Iterator[tuple[slice, Tokens]]:
         """The texts' tokens, a part at a time."""
         packed = Texts.encode(texts)
-        part_of = (packed.lengths + 1).cumsum() // self._bytes_at_once
-        cuts = [0, *(part_of[1:] != part_of[:-1]).nonzero()[0] + 1, len(packed)]
-        for start, end in pairwise(cuts if packed else []):
-            yield slice(start, end), self._tokeniser(packed[start:end])
+        for rows in packed.parts(self._bytes_at_once):
+            yield rows, self._tokeniser(packed[rows])
 
     def warm_up(self) -> None:
-        """Compile or load every kernel, so that none is in the middle of a stream."""
+        """Compile or load the kernels of `judge`, so that none is in the middle of a stream."""
         texts = ["warming up, not #compiling mid-stream™"]
         self.judge(texts).as_objects()
         self.jury.hear(self._tokeniser(texts)).disputed()

@@ -1,6 +1,7 @@
 """Many strings of bytes in one buffer: how a batch travels, with no Python object for each."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, starmap
 from typing import Any, Self
 
 import numpy as np
@@ -66,6 +67,12 @@ class Packed(Sequence[Any]):
         """The items at these positions, or in this slice."""
         spans = self.spans[rows] if isinstance(rows, slice) else self.spans.take(rows, 0)
         return type(self)(self.buffer, np.ascontiguousarray(spans))
+
+    def parts(self, size: int) -> list[slice]:
+        """Slices that together hold every item, and each about so many bytes."""
+        part_of = (self.lengths + 1).cumsum() // size
+        cuts = [0, *((part_of[1:] != part_of[:-1]).nonzero()[0] + 1).tolist(), len(self)]
+        return list(starmap(slice, pairwise(cuts))) if self else []
 
     def compacted(self, end: bytes = b"") -> Self:
         """A copy whose buffer holds only the items, in order, each with `end` after it."""

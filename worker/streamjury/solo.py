@@ -27,15 +27,17 @@ class Solo:
     def __init__(self, labels: list[str], tokeniser: Tokeniser, jury: Jury, doubt: Doubt) -> None:
         members = tuple(name in MEMBERS and it.compiled for name, it in jury.members.items())
         combiner = jury.first.combiner
-        self._labels, self._model = labels, None
+        self._labels, self._arguments = labels, None
         if isinstance(combiner, Stacking) and not jury.cascade and all(members):
             stack = *combiner.layer, float(combiner.parts.settings["temperature"])
-            self._model = settled_characters(), tokeniser.tables, members, stack, doubt.floors
+            self._arguments = settled_characters(), tokeniser.tables, members, stack, doubt.floors
 
     def __call__(self, text: str) -> Verdict | None:
         """None for a model that is more than a stack of kernels, or a text to be normalised."""
-        found = self._model and _judge(bytearray(text, "utf-8", "surrogatepass"), *self._model)
-        if not found:
+        if self._arguments is None:
+            return None
+        found = _judge(bytearray(text, "utf-8", "surrogatepass"), *self._arguments)
+        if found is None:
             return None
         best, shown, uncertain = found
         label, scores = self._labels[best], dict(zip(self._labels, shown.tolist()))  # noqa: B905

@@ -121,6 +121,8 @@ def _mastodon(payload: Payload) -> Content | Notice | None:
             from streamjury.intake.html_text import html_text
 
             status = payload["reblog"] if isinstance(payload.get("reblog"), dict) else payload
-            parts = status.get("spoiler_text") or "", html_text(status.get("content") or "")
-            return _post("\n".join(parts).strip(), payload.get("id"), status.get("language"))
+            warning, content = status.get("spoiler_text") or "", status.get("content") or ""
+            if isinstance(warning, str) and isinstance(content, str):
+                text = f"{warning}\n{html_text(content)}".strip()
+                return _post(text, payload.get("id"), status.get("language"))
     return None

@@ -17,7 +17,7 @@ class Centroid(TableMember):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
         self.compiled = CentroidTables(
-            parts.arrays["words"].astype(np.float32), parts.arrays["bias"]
+            parts.arrays["words"].astype(np.float32, "C"), parts.arrays["bias"]
         )
 
 

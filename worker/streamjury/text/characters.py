@@ -9,7 +9,8 @@ import numpy as np
 from streamjury.kernels import Array, inlined, item, kernel, step
 from streamjury.packed import copy
 from streamjury.text.marks import FIELD
-from streamjury.text.texts import ELLIPSIS, code_point, past_ascii
+from streamjury.text.scanning import find_above
+from streamjury.text.texts import ELLIPSIS, LAST_ASCII, code_point
 
 # Classes from DIGIT up are the ones that words are made of.
 INVISIBLE, SPACE, PUNCTUATION, PICTURE, IDEOGRAPH, FIELD_MARK, DIGIT, LOWER, UPPER = range(9)
@@ -76,11 +77,11 @@ def fold(buffer: Array, spans: Array, table: Array, written: Array, folded: Arra
         at, end = spans[text, 0], spans[text, 1]
         while at < end:
             # Nothing in ASCII is invisible, so no step waits for the one before it.
-            stop = past_ascii(buffer, at, end)
+            stop = find_above(buffer, LAST_ASCII, at, end)
             for place in range(stop - at):
                 folded[np.uint64(out + place)] = table[item(buffer, at + place)]
             at, out = stop, copy(buffer, at, stop, written, out)
-            while at < end and item(buffer, at) > 127:
+            while at < end and item(buffer, at) > LAST_ASCII:
                 point, at = code_point(buffer, at)
                 if point == ELLIPSIS:
                     point = ord(".")

@@ -44,7 +44,8 @@ def idiom_tables() -> tuple[Array, ...]:
     table = np.column_stack([bounds[:-1], bounds[1:], kinds, keys_of(words)]).astype(np.uint32)
     keys, sieve = keys_of(list(forms)), np.zeros(_SIEVE, np.uint8)
     sieve[keys % _SIEVE] = True
-    return spellings, build_index(keys), table, sieve
+    # Writable, as it would be after pickling: a kernel is compiled anew for the other kind.
+    return spellings.copy(), build_index(keys), table, sieve
 
 
 @step

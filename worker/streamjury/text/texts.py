@@ -10,10 +10,10 @@ from typing import Self
 import numpy as np
 
 from streamjury.kernels import Array, inlined, item, kernel
-from streamjury.lanes import first, load
 from streamjury.packed import Packed, as_buffer, end_to_end
+from streamjury.text.scanning import find_above
 
-ELLIPSIS, _NO_BREAK_SPACE = 0x2026, 0xA0
+LAST_ASCII, ELLIPSIS, _NO_BREAK_SPACE = 0x7F, 0x2026, 0xA0
 # Blocks that NFKC leaves alone: kana, ideographs, Hangul syllables, flags and emoji.
 _SETTLED = [
     (0x3041, 0x3096),
@@ -74,17 +74,6 @@ def _in_order(heap: re.Match[str]) -> str:
 
 
 @inlined
-def past_ascii(buffer: Array, at: int, end: int) -> int:
-    length = 32
-    while length == 32 and at < end and at + 32 <= len(buffer):
-        length = first(load(buffer, at, 32) + 128 < 128)
-        at += length
-    while at < end and item(buffer, at) < 128:
-        at += 1
-    return min(at, end)
-
-
-@inlined
 def code_point(buffer: Array, at: int) -> tuple[int, int]:
     """The character that starts at a byte above 127, and where the next one starts."""
     lead = np.int64(item(buffer, at))
@@ -116,7 +105,7 @@ def unsettled(buffer: Array, spans: Array, settled: Array) -> Array | None:
     for row in range(len(spans)):
         at, end = spans[row, 0], spans[row, 1]
         while True:
-            at = past_ascii(buffer, at, end)
+            at = find_above(buffer, LAST_ASCII, at, end)
             if at == end:
                 break
             point, at = code_point(buffer, at)

@@ -28,8 +28,7 @@ class DocumentSkimmer:
         keys = name_keys([VERSION_FIELD])[0], name_keys(DECLARATIONS)
         self._rules = longest, min(limits.depth, tapes.DEEPEST), *keys
         self._extras = Packed.of(_EXTRAS)
-        # Compiles the kernels now, and not in the middle of a stream.
-        self(Messages(Packed.of([b"<a>b</a>"])))
+        self(Messages(Packed.of([])))  # compiles the kernel now, and not in the middle of a stream
 
     def __call__(self, messages: Messages) -> Readings:
         values = messages.values

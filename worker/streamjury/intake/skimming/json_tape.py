@@ -1,11 +1,13 @@
 """A tape of where JSON's names and values are. It takes only what is plainly right."""
 
+from typing import Any
+
 import numpy as np
 
-from streamjury.intake.skimming.utf8 import REFUSED, find_byte, past_character, write_character
+from streamjury.intake.skimming.utf8 import REFUSED, past_character, write_character
 from streamjury.kernels import Array, inlined, item, step
-from streamjury.lanes import first, load
 from streamjury.packed import copy
+from streamjury.text.scanning import find_byte, scanner
 
 # A row of the tape is a kind, a depth, a start and an end. A string's are inside its quotes.
 NAME, STRING, INTEGER, NUMBER, TRUTH, NULL, NESTED = range(7)
@@ -20,7 +22,6 @@ def _table(pairs: dict[str, int], default: int) -> Array:
 
 _ESCAPES = _table(dict(zip('"\\/nrt', b'"\\/\n\r\t', strict=True)), REFUSED)
 _HEX = _table({digit: int(digit, 16) for digit in "0123456789abcdefABCDEF"}, REFUSED)
-_ORDINARY = _table({chr(byte): 1 for byte in range(32, 128) if chr(byte) not in '"\\'}, 0)
 _TRUE, _FALSE, _NULL = (np.array(list(word), np.uint8) for word in (b"true", b"false", b"null"))
 
 
@@ -93,7 +94,7 @@ def _value(json: Array, at: int, end: int) -> tuple[int, int]:
 @inlined
 def _past_string(json: Array, at: int, end: int) -> int:
     while 0 <= at < end:
-        at = min(_past_ordinary(json, at, end), end - 1)
+        at = min(_find_special(json, _QUOTE, at, end), end - 1)
         byte = item(json, at)
         if byte == _QUOTE:
             return at + 1
@@ -105,17 +106,9 @@ def _past_string(json: Array, at: int, end: int) -> int:
     return REFUSED
 
 
-@inlined
-def _past_ordinary(json: Array, at: int, end: int) -> int:
-    """Past printable ASCII but for quotes and backslashes. It may go on beyond `end`."""
-    length = 32
-    while length == 32 and at < end and at + 32 <= len(json):
-        chunk = load(json, at, 32)
-        length = first((chunk == _QUOTE) | (chunk == _BACKSLASH) | (chunk + 128 < 128 + 32))
-        at += length
-    while length == 32 and at < end and _ORDINARY[item(json, at)]:
-        at += 1
-    return at
+@scanner
+def _find_special(byte: Any, quote: int) -> Any:
+    return (byte == quote) | (byte == _BACKSLASH) | (byte < 32) | (byte > 127)
 
 
 @step

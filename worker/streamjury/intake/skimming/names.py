@@ -12,6 +12,7 @@ from streamjury.text.marks import FIELD
 from streamjury.text.texts import Texts
 
 _MARK, _SPACE = ord(FIELD), ord(" ")
+_MIXER = 0x5851F42D4C957F2D
 
 
 def name_keys(names: Iterable[str]) -> Array:
@@ -29,9 +30,9 @@ def _name_keys(buffer: Array, spans: Array) -> Array:
 @inlined
 def name_key(json: Array, start: int, end: int) -> int:
     """A 64-bit hash of a name as it is written, or REFUSED for one with an escape."""
-    key, escaped = np.int64(end - start), False
+    key, escaped = np.int64(end - start + 1) * _MIXER, False
     for at in range(start, end):
-        key = (key ^ item(json, at)) * 0x5851F42D4C957F2D
+        key = (key ^ item(json, at)) * _MIXER
         escaped |= item(json, at) == ord("\\")
     return REFUSED if escaped else key  # type: ignore[return-value]
 

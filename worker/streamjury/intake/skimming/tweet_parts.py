@@ -8,9 +8,10 @@ import numpy as np
 from streamjury.intake.skimming import json_tape as tapes
 from streamjury.intake.skimming.paths import NOWHERE
 from streamjury.intake.skimming.shapes import IDS, KEPT, LANGS, TEXTS
-from streamjury.intake.skimming.utf8 import REFUSED, find_byte, has_ink
+from streamjury.intake.skimming.utf8 import REFUSED, has_ink
 from streamjury.kernels import Array, Arrays, inlined, item, step
 from streamjury.packed import copy
+from streamjury.text.scanning import find_byte
 
 # The JSON, its tape, the rows that `locate` found there, and the lists of its shape.
 Tweet = Arrays

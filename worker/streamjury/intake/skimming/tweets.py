@@ -22,6 +22,7 @@ from streamjury.kernels import Array, item, kernel, step
 from streamjury.packed import NULL, Packed, copy, sizes_within
 from streamjury.text.texts import Texts
 
+_TEXT, _ID, _KEPT = range(3)
 # What starts with one of these may be JSON, wrapped JSON or a byte order mark.
 _MAY_OPEN_JSON = np.isin(np.arange(256), list(b'{["`/\xef'))
 
@@ -41,9 +42,9 @@ class TweetSkimmer:
     def __call__(self, values: Packed) -> Readings:
         buffer, spans, langs = _skim(values.buffer, values.spans, *self._rules)
         texts, ids, kept = (
-            Texts(buffer, spans[0]),
-            Packed(buffer, spans[1]),
-            Packed(buffer, spans[2]),
+            Texts(buffer, spans[_TEXT]),
+            Packed(buffer, spans[_ID]),
+            Packed(buffer, spans[_KEPT]),
         )
         return Readings(texts, ids, langs, kept)
 
@@ -52,9 +53,9 @@ class TweetSkimmer:
 def _skim(
     buffer: Array, spans: Array, limit: int, paths: Array, shapes: Array, *names: Array
 ) -> tuple[Array, Array, Array]:
-    """A buffer; the spans in it of the texts, the ids and the kept fields; and the languages."""
+    """A new buffer; the spans in it of the texts, ids and kept fields; and the languages."""
     size, longest = sizes_within(spans, limit)
-    # One value may be the text, the id and a kept field.
+    # Kept values never overlap, but one of them may also be the text and the id.
     out = np.empty(3 * size + len(spans) * len(names[0]), np.uint8)
     tape, parents = np.empty((longest, 4), np.int64), np.empty(tapes.DEEPEST + 1, np.int64)
     found, at = np.empty(paths.shape[1], np.int32), 0
@@ -65,8 +66,8 @@ def _skim(
             continue
         if buffer[start] != ord("{"):
             if _is_prose(buffer, start, end):
-                made[0, row, 0], at = at, copy(buffer, start, end, out, at)
-                made[0, row, 1] = at
+                made[_TEXT, row, 0], at = at, copy(buffer, start, end, out, at)
+                made[_TEXT, row, 1] = at
             continue
         count = tapes.record(buffer, start, end, tape)
         if count == REFUSED or not locate(buffer, tape[:count], paths, parents, found):
@@ -87,10 +88,10 @@ def _skim(
         lang = language(tweet)
         if last == REFUSED or lang == REFUSED:
             continue
-        made[0, row, 0], made[0, row, 1] = at, past_text
+        made[_TEXT, row, 0], made[_TEXT, row, 1] = at, past_text
         if past_id > past_text:
-            made[1, row, 0], made[1, row, 1] = past_text, past_id
-        made[2, row, 0], made[2, row, 1], langs[row], at = past_id, last, lang, last
+            made[_ID, row, 0], made[_ID, row, 1] = past_text, past_id
+        made[_KEPT, row, 0], made[_KEPT, row, 1], langs[row], at = past_id, last, lang, last
     return out[:at], made, langs
 
 

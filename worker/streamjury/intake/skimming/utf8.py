@@ -1,7 +1,6 @@
 """Steps on UTF-8, for the kernels that skim messages."""
 
 from streamjury.kernels import Array, inlined, item
-from streamjury.lanes import first, load
 
 # What a kernel gives for a message that it leaves to the parsers.
 REFUSED = -1
@@ -30,18 +29,6 @@ def past_character(text: Array, at: int, end: int) -> int:
     # Written too long, half of an emoji, or past the last character.
     wrong = 0xE000 <= pair < 0xE0A0 or 0xEDA0 <= pair < 0xEE00 or 0xF000 <= pair < 0xF090
     return REFUSED if wrong or pair >= 0xF490 else after
-
-
-@inlined
-def find_byte(text: Array, byte: int, at: int, end: int) -> int:
-    """Its first place or, if it has none, `end`."""
-    length = 32
-    while length == 32 and at < end and at + 32 <= len(text):
-        length = first(load(text, at, 32) == byte)
-        at += length
-    while at < end and item(text, at) != byte:
-        at += 1
-    return min(at, end)
 
 
 @inlined

@@ -7,9 +7,10 @@ import numpy as np
 
 from streamjury.intake.formats import ONLY_HTML_ROOTS
 from streamjury.intake.skimming.names import name_key, write_name
-from streamjury.intake.skimming.utf8 import REFUSED, find_byte, has_ink, write_character
+from streamjury.intake.skimming.utf8 import REFUSED, has_ink, write_character
 from streamjury.kernels import Array, inlined, item, step
 from streamjury.packed import copy
+from streamjury.text.scanning import find_byte
 
 _OPEN, _CLOSE, _SLASH, _SPACE = b"<>/ "
 # After `<`, a zero is UTF-16 or UTF-32 with no byte order mark.
