@@ -29,9 +29,11 @@ from workloads import (
 
 CLASSIFY = [sys.executable, "-m", "streamjury", "classify", "tweets"]
 TIME = ["/usr/bin/time", "--format", "%M", "--output"]
+WITH_SCORES = "with-scores"
 # The workload, the texts in a call, and the texts in a turn.
 CALLS = [
     ("varied", 2000, 200_000),
+    ("varied", 2000, 200_000, WITH_SCORES),
     ("varied", 1, 40_000),
     ("long", 2000, 20_000),
     ("json", 500, 10_000),
@@ -66,7 +68,7 @@ def in_turns(rounds: int, *jobs) -> list[tuple]:
     return list(zip(*([job() for job in jobs] for _ in range(rounds)), strict=True))
 
 
-def time_calls(options, folder: Path, workload: Workload, size: int, count: int) -> None:
+def time_calls(options, folder: Path, workload: Workload, size: int, count: int, who=OURS) -> None:
     values = [value for _, value in islice(workload.messages(options.data), count)]
     texts = [
         orjson.loads(it)["text"] if workload.kind == "tweets" else it.decode() for it in values
@@ -81,11 +83,12 @@ def time_calls(options, folder: Path, workload: Workload, size: int, count: int)
     share = workload.our_share(options.preset)
     ours, theirs = in_turns(
         options.rounds,
-        partial(microseconds, sys.executable, OURS, workload.our_model(options), share),
+        partial(microseconds, sys.executable, who, workload.our_model(options), share),
         partial(microseconds, PEERS_PYTHON, "peer", workload.peer_model(options.data), 1),
     )
     each = (f"{median(turns):,.1f} µs" for turns in (ours, theirs))
-    print_row(workload.title, f"{min(size, int(count * share)):,}", *each, spread(theirs, ours))
+    title = workload.title + ("" if who == OURS else ", reading `scores`")
+    print_row(title, f"{min(size, int(count * share)):,}", *each, spread(theirs, ours))
 
 
 def time_file(options, folder: Path, suffix: str, count: int) -> None:
@@ -130,9 +133,9 @@ def main() -> None:
         if "python" in options.parts:
             columns = "Texts", "In a call", "Ours, each", "The peer's", "Ratio"
             print_head(f"From Python, {preset}", *columns)
-            for name, size, count in CALLS:
-                if fast or name in FOR_EVERY_PRESET:
-                    time_calls(options, Path(scratch), WORKLOADS[name], size, count)
+            for name, *call in CALLS:
+                if fast or (name in FOR_EVERY_PRESET and WITH_SCORES not in call):
+                    time_calls(options, Path(scratch), WORKLOADS[name], *call)
         if "files" in options.parts:
             columns = "File", "`classify`", "The script", "Ratio"
             print_head(f"On the command line, {preset}", *columns)

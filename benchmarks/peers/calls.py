@@ -12,10 +12,14 @@ texts = orjson.loads(Path(source).read_bytes())
 if form != "tweets":
     texts = [text.encode() for text in texts]
 
-if who == "streamjury":
+if who in ("streamjury", "with-scores"):
     import streamjury
 
-    call = streamjury.load(path).classify
+    call = classify = streamjury.load(path).classify
+    if who != "streamjury":
+
+        def call(batch):
+            return [verdict.scores for verdict in classify(batch)]
 elif form == "tweets":
     import fasttext
 

@@ -1,7 +1,11 @@
 import json
+import pickle
 import subprocess
 import sys
+from copy import copy
+from dataclasses import asdict
 
+import orjson
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -72,6 +76,21 @@ def test_an_explanation_names_the_members_and_the_heaviest_words(english):
     assert [words.evidence[0]["word"], emoji.evidence[0]["word"]] == ["Terrible", "😍"]
     assert link.evidence == []
     assert words.scores == english.classify(texts)[0].scores
+
+
+def test_a_batch_s_verdict_is_a_whole_dataclass(english):
+    def fresh():
+        return english.classify(["what a great day", "no"])[0]
+
+    fields = asdict(fresh())
+    assert fields["scores"].keys() == {"N", "NEU", "P"}
+    assert fields["scores"]["P"] == fields["confidence"] > 0.9
+    assert orjson.loads(orjson.dumps(fresh())) == fields
+    assert pickle.loads(pickle.dumps(fresh())) == copy(fresh()) == streamjury.Verdict(**fields)
+    verdict = fresh()
+    verdict.scores["P"] = 0
+    assert verdict.scores["P"] == 0
+    assert not hasattr(verdict, "score")
 
 
 def test_one_string_is_not_taken_for_a_list(english):

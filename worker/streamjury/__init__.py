@@ -13,7 +13,7 @@ from streamjury.intake.readings import Refusal
 
 if TYPE_CHECKING:
     from streamjury.model import Model, load
-    from streamjury.verdicts import Verdict
+    from streamjury.verdict import Verdict
 
 __all__ = ["DataError", "Model", "ModelError", "Refusal", "StreamjuryError", "Verdict", "load"]
 

@@ -22,7 +22,8 @@ from streamjury.solo import Solo
 from streamjury.text.texts import Texts
 from streamjury.text.tokeniser import Tokeniser
 from streamjury.text.tokens import Tokens
-from streamjury.verdicts import Verdict, Verdicts
+from streamjury.verdict import Verdict
+from streamjury.verdicts import Verdicts
 
 # Enough to spread the cost of a call, and few enough to stay in the processor's cache.
 _BYTES_AT_ONCE = {"tweets": 60_000, "documents": 160_000}

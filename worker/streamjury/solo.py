@@ -20,7 +20,8 @@ from streamjury.members.tables import dense
 from streamjury.text.texts import settled_characters, unsettled
 from streamjury.text.tokeniser import Tokeniser, tokenise
 from streamjury.text.tokens import Tokens
-from streamjury.verdicts import Verdict, rounded
+from streamjury.verdict import Verdict
+from streamjury.verdicts import rounded
 
 
 class Solo:

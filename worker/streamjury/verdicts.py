@@ -1,17 +1,16 @@
-"""Verdicts: as arrays for a batch, and as objects for Python."""
+"""A batch's verdicts, as arrays."""
 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from streamjury.ensemble.evidence import Evidence
 from streamjury.ensemble.jury import Hearing
 from streamjury.kernels import Array, kernel
+from streamjury.verdict import Verdict
 
 DECIMALS = 6
 
@@ -26,18 +25,6 @@ def _without_collection() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
-
-
-@dataclass(slots=True)
-class Verdict:
-    label: str
-    confidence: float
-    scores: dict[str, float]
-    uncertain: bool = False
-    members: dict[str, str] | None = None
-    evidence: list[Evidence] | None = None
-    format: str | None = None
-    truncated: bool = False
 
 
 class Verdicts(NamedTuple):
@@ -70,13 +57,17 @@ class Verdicts(NamedTuple):
     @_without_collection()
     def as_objects(self) -> list[Verdict]:
         labels, (best, shown) = self.labels, rounded(self.probabilities)
-        # Copying a dictionary and filling it is twice as quick as making one.
-        scores = [*map(dict.copy, repeat(dict.fromkeys(labels, 0.0), len(best)))]
-        for label, shares in zip(labels, shown.T.tolist(), strict=True):
-            for own, share in zip(scores, shares, strict=True):
-                own[label] = share
-        rows = zip(best.tolist(), scores, self.uncertain.tolist(), strict=True)
-        verdicts = [Verdict(labels[at], own[labels[at]], own, unsure) for at, own, unsure in rows]
+        confidences = shown[np.arange(len(best)), best].tolist()
+        shares = shown.view(f"V{shown.itemsize * len(labels)}").ravel().tolist()
+        # Filling each verdict here is quicker than a call of its __init__.
+        verdicts: list[Any] = [*map(object.__new__, repeat(Verdict, len(best)))]
+        rows = zip(
+            verdicts, best.tolist(), confidences, shares, self.uncertain.tolist(), strict=True
+        )
+        for it, at, confidence, own, uncertain in rows:
+            it.label, it.confidence, it.uncertain = labels[at], confidence, uncertain
+            it._labels, it._scores, it.truncated = labels, own, False
+            it.members = it.evidence = it.format = None
         for verdict, explanation in zip(verdicts, self.explanations, strict=False):
             verdict.members, verdict.evidence = explanation["members"], explanation["evidence"]
         return verdicts

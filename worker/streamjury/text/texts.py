@@ -40,7 +40,10 @@ class Texts(Packed):
     def encode(cls, texts: Sequence[str]) -> Self:
         if type(texts) is cls:
             return texts
-        encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
+        try:
+            encoded = [*map(str.encode, texts)]  # an argument would slow each call
+        except UnicodeEncodeError:
+            encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
         lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
         return cls(as_buffer(encoded), end_to_end(lengths))
 
