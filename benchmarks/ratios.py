@@ -7,7 +7,8 @@ from statistics import median
 def spread(numerators: Iterable[float], denominators: Iterable[float]) -> str:
     """The ratios of the rounds: their median, and the least to the most."""
     ratios = [above / below for above, below in zip(numerators, denominators, strict=True)]
-    return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+    digits = ".2f" if median(ratios) >= 0.1 else "#.2g"
+    return f"{median(ratios):{digits}} ({min(ratios):{digits}} to {max(ratios):{digits}})"
 
 
 def print_row(*cells: str) -> None:
