@@ -4,6 +4,7 @@ import atexit
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -60,10 +61,9 @@ class Model:
             raise TypeError("classify takes a list of texts; for one text, pass [text]")
         items: list[Any] = list(texts)
         wanted = str if self.kind == "tweets" else (str, bytes)
-        for item in items:
-            if not isinstance(item, wanted):
-                position = [it is item for it in items].index(True)
-                raise TypeError(f"item {position} is of type {type(item).__name__}, and not a text")
+        if not all(map(isinstance, items, repeat(wanted))):
+            position, item = next(it for it in enumerate(items) if not isinstance(it[1], wanted))
+            raise TypeError(f"item {position} is of type {type(item).__name__}, and not a text")
         if self.kind == "tweets":
             if len(items) == 1 and not explain and (verdict := self._solo(items[0])):
                 return [verdict]

@@ -89,7 +89,7 @@ class Readings:
 
 
 def as_fields(fields: dict[str, Any]) -> bytes:
-    """JSON for a verdict, with a comma before each field. None takes the place of its own."""
+    """JSON for a verdict, with a comma before each field. The verdict's own are left out."""
     if not VERDICT_FIELDS.isdisjoint(fields):
         fields = {name: value for name, value in fields.items() if name not in VERDICT_FIELDS}
     return b"," + orjson.dumps(fields)[1:-1] if fields else b""

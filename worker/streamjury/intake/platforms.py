@@ -16,11 +16,7 @@ X_KEYS = frozenset(
 # A message with a `text` and none of these keys is simple JSON.
 PLATFORM_KEYS = X_KEYS | {"$type", "spoiler_text"}
 
-# Each path with its first step, which is quicker to miss.
-X_TEXTS = {
-    path: path.partition(".")[0]
-    for path in ("note_tweet.text", "extended_tweet.full_text", "full_text", "text")
-}
+X_TEXTS = ("note_tweet.text", "extended_tweet.full_text", "full_text", "text")
 _X_NOTICES = frozenset(
     {"scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning", "errors"}
     | {"user_delete", "user_undelete", "user_protect", "user_unprotect", "user_suspend"}
@@ -51,19 +47,11 @@ def _x_post(payload: Payload) -> Content | Notice | None:
         return None
     # A retweet's own text is cut short.
     original = tweet.get("retweeted_status") or _retweeted(tweet, payload)
-    if (text := _x_text(original)) is None:
-        text = _x_text(tweet)
+    texts = (find(source, path) for source in (original, tweet) if source for path in X_TEXTS)
+    text = next((text for text in texts if isinstance(text, str)), None)
     # X escapes these three only, so html.unescape would spoil "?a=1&copy=2".
     text = text and text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
     return _post(text, tweet.get("id_str") or tweet.get("id"), tweet.get("lang"))
-
-
-def _x_text(tweet: Any) -> str | None:
-    if isinstance(tweet, dict):
-        for path, outer in X_TEXTS.items():
-            if (outer in tweet or path in tweet) and isinstance(text := find(tweet, path), str):
-                return text
-    return None
 
 
 def _retweeted(tweet: Payload, payload: Payload) -> Any:

@@ -31,14 +31,14 @@ class DocumentSkimmer:
         self(Messages(Packed.of([])))  # compiles the kernel now, and not in the middle of a stream
 
     def __call__(self, messages: Messages) -> Readings:
-        values = messages.values
+        readings, values = Readings.unread(len(messages)), messages.values
         buffer, spans, formats = _skim(values.buffer, values.spans, *self._rules)
-        texts = Texts(buffer, spans)
+        readings.texts = texts = Texts(buffer, spans)
         spans[messages.with_header(HEADER)] = NULL
         if len(rows := np.flatnonzero(texts.present & (formats == _XML))):
             spans[rows[malformed(values.select(rows))]] = NULL
-        ids, langs = Packed.absent(len(texts)), np.zeros(len(texts), np.int64)
-        return Readings(texts, ids, langs, self._extras.select(formats))
+        readings.extras = self._extras.select(formats)
+        return readings
 
 
 @kernel

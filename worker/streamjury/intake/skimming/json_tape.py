@@ -6,7 +6,7 @@ import numpy as np
 
 from streamjury.intake.skimming.utf8 import REFUSED, past_character, write_character
 from streamjury.kernels import Array, inlined, item, step
-from streamjury.packed import copy
+from streamjury.packed import as_buffer, copy
 from streamjury.text.scanning import find_byte, scanner
 
 # A row of the tape is a kind, a depth, a start and an end. A string's are inside its quotes.
@@ -22,7 +22,7 @@ def _table(pairs: dict[str, int], default: int) -> Array:
 
 _ESCAPES = _table(dict(zip('"\\/nrt', b'"\\/\n\r\t', strict=True)), REFUSED)
 _HEX = _table({digit: int(digit, 16) for digit in "0123456789abcdefABCDEF"}, REFUSED)
-_TRUE, _FALSE, _NULL = (np.array(list(word), np.uint8) for word in (b"true", b"false", b"null"))
+_TRUE, _FALSE, _NULL = (as_buffer([word]) for word in (b"true", b"false", b"null"))
 
 
 @step

@@ -10,16 +10,14 @@ from streamjury.intake.skimming.paths import NOWHERE
 from streamjury.intake.skimming.shapes import IDS, KEPT, LANGS, TEXTS
 from streamjury.intake.skimming.utf8 import REFUSED, has_ink
 from streamjury.kernels import Array, Arrays, inlined, item, step
-from streamjury.packed import copy
+from streamjury.packed import as_buffer, copy
 from streamjury.text.scanning import find_byte
 
 # The JSON, its tape, the rows that `locate` found there, and the lists of its shape.
 Tweet = Arrays
 
 _LONGEST_TAG, _LONGEST_INTEGER = 7, 19
-_LESS, _MORE, _AND, _SCHEME = (
-    np.array(list(it), np.uint8) for it in (b"&lt;", b"&gt;", b"&amp;", b"at:/")
-)
+_LESS, _MORE, _AND, _SCHEME = (as_buffer([it]) for it in (b"&lt;", b"&gt;", b"&amp;", b"at:/"))
 
 
 @inlined

@@ -3,19 +3,17 @@
 Plain is one balanced element in UTF-8, with no DTD, comment, CDATA or HTML inside.
 """
 
-import numpy as np
-
 from streamjury.intake.formats import ONLY_HTML_ROOTS
 from streamjury.intake.skimming.names import name_key, write_name
 from streamjury.intake.skimming.utf8 import REFUSED, has_ink, write_character
 from streamjury.kernels import Array, inlined, item, step
-from streamjury.packed import copy
+from streamjury.packed import as_buffer, copy
 from streamjury.text.scanning import find_byte
 
 _OPEN, _CLOSE, _SLASH, _SPACE = b"<>/ "
 # After `<`, a zero is UTF-16 or UTF-32 with no byte order mark.
 _NO_NAME = tuple(b"!?\0")
-_XMLNS, _XML_ID = (np.array(list(it), np.uint8) for it in (b"xmlns", b"xml:id"))
+_XMLNS, _XML_ID = (as_buffer([it]) for it in (b"xmlns", b"xml:id"))
 _HTML_ROOTS = tuple(int.from_bytes(name.encode()) for name in ("html", *ONLY_HTML_ROOTS))
 DECLARATIONS = [
     f'<?xml version="1.0"{encoding}{standalone}{space}?>'.replace('"', quote)
