@@ -21,7 +21,7 @@ from stream.faults.feeder import feeder
 from stream.faults.scene import INPUT, MODES, Scene
 
 WORKERS = 2
-UNFORESEEN = re.compile(' ERROR |  File "')
+UNFORESEEN = re.compile('( ERROR |  File ").*')
 
 
 def soak(folder, faults, *, messages, rate, seed):
@@ -38,7 +38,9 @@ def soak(folder, faults, *, messages, rate, seed):
                 time.sleep(1)
         scene.catch_up(new_partitions=True)
         broken = [f"a worker ended badly:\n{it.log}" for it in scene.workers if it.stop()]
-        broken += [f"an error:\n{it.log}" for it in scene.everyone if UNFORESEEN.search(it.log)]
+        for worker in scene.everyone:
+            if error := UNFORESEEN.search(worker.log):
+                broken.append(f"{error[0].strip()}, in the log:\n{worker.log}")
         for mode in MODES:
             found = check(kafka.address, INPUT, f"{mode}.labeled", f"{mode}.dead")
             print(f"{mode}, after {len(GRACEFUL) + len(faults)} faults: {found}", flush=True)

@@ -12,7 +12,7 @@ from streamjury.observe.health import Check
 from streamjury.observe.server import Listening, serve_http
 from streamjury.settings import Settings, reveal
 from streamjury.stream.agent import Agent
-from streamjury.stream.client.connection import close
+from streamjury.stream.client.closing import close
 from streamjury.stream.process import run_process
 from streamjury.stream.worker import Worker
 

@@ -14,7 +14,8 @@ from streamjury.settings import Settings
 from streamjury.stream.agent import Agent
 from streamjury.stream.app import App
 from streamjury.stream.client.broker_errors import BrokerError, Unreachable
-from streamjury.stream.client.connection import close, plain_errors
+from streamjury.stream.client.closing import close
+from streamjury.stream.client.connection import plain_errors
 from streamjury.stream.client.topics import prepare_topics
 from streamjury.stream.waiting import first_of, pauses
 from streamjury.stream.wire.warm_up import warm_up

@@ -13,7 +13,8 @@ from aiokafka.structs import RecordMetadata
 
 from streamjury.settings import Settings
 from streamjury.stream.client.broker_errors import BrokerError, refusal
-from streamjury.stream.client.connection import client_options, close, plain_errors
+from streamjury.stream.client.closing import close, dismantle
+from streamjury.stream.client.connection import client_options, plain_errors
 from streamjury.stream.client.consumers import open_consumer
 from streamjury.stream.client.topics import find_partitions, prepare_topic, wait_for_topic
 from streamjury.stream.wire.records import Record
@@ -42,6 +43,7 @@ async def open_producer(settings: Settings, **options: Any) -> AsyncIterator[AIO
             yield producer
         finally:
             await close(producer.stop)
+            await dismantle(producer.client, producer._sender)
 
 
 async def _start(producer: AIOKafkaProducer) -> None:

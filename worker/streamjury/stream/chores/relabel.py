@@ -16,7 +16,7 @@ from streamjury.outcomes import Labelled
 from streamjury.router import DEFAULT_LANGUAGES
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.chores.snapshot import open_snapshot
-from streamjury.stream.client.connection import close
+from streamjury.stream.client.closing import close
 from streamjury.stream.client.topics import prepare_topics
 from streamjury.stream.delivery.outbox import Outbox
 from streamjury.stream.labeller import Labeller

@@ -1,8 +1,7 @@
 """What every Kafka client of streamjury shares: its options, and how its faults are told."""
 
-import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Any
 
 from aiokafka.errors import (
@@ -17,8 +16,6 @@ from streamjury.settings import Settings
 from streamjury.stream.client.access import check_access
 from streamjury.stream.client.broker_errors import Unreachable, refusal
 from streamjury.stream.client.credentials import security_options
-
-CLOSE_SECONDS = 2.0
 
 
 def client_options(settings: Settings) -> dict[str, Any]:
@@ -48,9 +45,3 @@ async def plain_errors(settings: Settings, doing: str) -> AsyncIterator[None]:
         ) from None
     except KafkaError as error:
         raise refusal(f"Cannot {doing}", error) from error
-
-
-async def close(stop: Callable[[], Awaitable[None]]) -> None:
-    """A client whose broker is gone, or a reader that is stuck, would wait without end."""
-    with suppress(Exception):
-        await asyncio.wait_for(stop(), CLOSE_SECONDS)

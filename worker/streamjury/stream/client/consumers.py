@@ -5,7 +5,8 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from streamjury.settings import Settings
-from streamjury.stream.client.connection import client_options, close, plain_errors
+from streamjury.stream.client.closing import close
+from streamjury.stream.client.connection import client_options, plain_errors
 from streamjury.stream.client.fetching import RunConsumer
 
 

@@ -15,6 +15,7 @@ from aiokafka.record.default_records import DefaultRecordBatchBuilder
 from aiokafka.record.memory_records import MemoryRecords
 
 from streamjury.stream.client.broker_errors import BrokerError
+from streamjury.stream.client.closing import dismantle
 from streamjury.stream.wire.batch import Run
 from streamjury.stream.wire.fields import CHECKED_FROM, HEAD_BYTES, checksum
 from streamjury.stream.wire.records import Records
@@ -42,6 +43,12 @@ class RunConsumer(AIOKafkaConsumer):
     async def start(self) -> None:
         await super().start()
         self._fetcher._records = _Fetches()
+
+    async def stop(self) -> None:
+        try:
+            await super().stop()
+        finally:
+            await dismantle(self._client, self._coordinator, self._fetcher)
 
 
 class _Fetches(OrderedDict):

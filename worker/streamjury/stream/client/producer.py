@@ -11,7 +11,8 @@ from aiokafka.errors import KafkaError, MessageSizeTooLargeError, RecordListTooL
 
 from streamjury.settings import Settings
 from streamjury.stream.client.broker_errors import BrokerError, describe
-from streamjury.stream.client.connection import client_options, close
+from streamjury.stream.client.closing import close, dismantle
+from streamjury.stream.client.connection import client_options
 from streamjury.stream.client.setbacks import Setback, passes
 from streamjury.stream.waiting import all_of
 from streamjury.stream.wire.packing import Letters, Parcel
@@ -56,7 +57,7 @@ class Producer(AIOKafkaProducer):
         """Stop at once. `stop` would go on sending what was given up, for as long as it takes."""
         self._closed = True
         await close(self._sender.close)
-        await close(self.client.close)
+        await dismantle(self.client, self._sender)
 
     async def _post(
         self, batch: Parcel, topic: str, partition: int, limits: dict[str, int]

@@ -18,6 +18,7 @@ from aiokafka.protocol.metadata import MetadataRequest
 
 from streamjury.settings import Pipeline, Settings
 from streamjury.stream.client.broker_errors import BrokerError
+from streamjury.stream.client.closing import close
 from streamjury.stream.client.connection import client_options, plain_errors
 
 log = logging.getLogger(__name__)
@@ -77,7 +78,7 @@ async def _admin(settings: Settings) -> AsyncIterator[AIOKafkaAdminClient]:
             await admin.start()
             yield admin
     finally:
-        await admin.close()
+        await close(admin.close)
 
 
 async def _partitions(admin: AIOKafkaAdminClient, topic: str) -> list[int]:

@@ -12,7 +12,7 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 
 from streamjury.intake.readings import Unavailable
 from streamjury.settings import Pipeline, Settings
-from streamjury.stream.client.connection import CLOSE_SECONDS
+from streamjury.stream.client.closing import CLOSE_SECONDS
 from streamjury.stream.client.group import last_commits, rejoin
 from streamjury.stream.client.setbacks import explain, passes
 from streamjury.stream.delivery.hand import Hand
@@ -37,7 +37,7 @@ class Tenure:
     ) -> None:
         self._settings, self._pipeline, self._consumer = settings, pipeline, consumer
         self.partitions, self.hand = partitions, Hand(pipeline.kind)
-        self._posting = asyncio.Lock()
+        self._posting, self._keeping = asyncio.Lock(), asyncio.Lock()
         self.outbox: Outbox | Transactions
         if (pipeline.delivery or settings.delivery) == "exactly-once":
             self.outbox = Transactions(settings, pipeline, partitions)
@@ -56,7 +56,8 @@ class Tenure:
     async def keep(self, limits: dict[str, int]) -> None:
         """Take up the partitions, and commit beside the batches until the tenure is over."""
         if not self._over.is_set():
-            await first_of(self._keep(limits), self._over.wait())
+            async with self._keeping:
+                await first_of(self._keep(limits), self._over.wait())
 
     @asynccontextmanager
     async def holding(self, batch: Batch) -> AsyncIterator[None]:
@@ -131,7 +132,9 @@ class Tenure:
             finished = False
         finally:
             self._over.set()
-            await self.outbox.stop()
+            # An outbox that is still starting would connect again behind its own stop.
+            async with self._keeping:
+                await self.outbox.stop()
         return finished
 
     @contextmanager

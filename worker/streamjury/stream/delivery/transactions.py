@@ -14,7 +14,7 @@ from aiokafka.protocol.metadata import MetadataRequest
 from streamjury.errors import SettingsError
 from streamjury.outcomes import Labelled
 from streamjury.settings import Pipeline, Settings
-from streamjury.stream.client.connection import close
+from streamjury.stream.client.closing import close
 from streamjury.stream.client.producer import Producer
 from streamjury.stream.client.setbacks import Setback
 from streamjury.stream.delivery.mail import Mail, Tally, sort_mail

@@ -13,7 +13,7 @@ from streamjury.stream.chores.messages import confirm, discard, open_producer
 from streamjury.stream.chores.replay.copies import Copy, restore
 from streamjury.stream.chores.replay.letters import Choice, Place, find_letters
 from streamjury.stream.chores.snapshot import open_snapshot
-from streamjury.stream.client.connection import close
+from streamjury.stream.client.closing import close
 from streamjury.stream.client.topics import prepare_topic
 
 COPIES_AT_ONCE = 1000

@@ -1,0 +1,60 @@
+"""Give up a client at any moment, with no connection or task of it left behind.
+
+This leans on private parts of aiokafka's clients. tests/stream/test_closing.py pins them.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from inspect import getcoroutinelocals
+from typing import Any
+
+import aiokafka.client
+from aiokafka.conn import AIOKafkaConnection, create_conn
+
+CLOSE_SECONDS = 2.0
+
+
+async def close(stop: Callable[[], Awaitable[object]]) -> None:
+    """`stop` has `CLOSE_SECONDS`, even if its caller is cancelled, and its faults are dropped.
+
+    A client whose broker is gone would wait without end. And aiokafka raises CancelledError when it
+    stops a task that has not begun, which would silently end whichever task had asked.
+    """
+    stopping = asyncio.wait_for(stop(), CLOSE_SECONDS)
+    await asyncio.shield(asyncio.gather(stopping, return_exceptions=True))
+
+
+async def dismantle(client: aiokafka.AIOKafkaClient, *parts: object) -> None:
+    """Cancel each task that runs a method of `parts`, and then close their client.
+
+    A stop that was cut short leaves such tasks, and they would connect again.
+    """
+    running = [
+        task
+        for task in asyncio.all_tasks()
+        if getcoroutinelocals(task.get_coro()).get("self", ...) in parts  # type: ignore[arg-type]
+    ]
+    for task in running:
+        task.cancel()
+    await close(lambda: asyncio.gather(*running, return_exceptions=True))
+    await close(client.close)
+
+
+async def _connect(*address: Any, **options: Any) -> AIOKafkaConnection:
+    """A client does not list the connection that it bootstraps with, so it cannot close it."""
+    connection = await create_conn(*address, **options)
+    send = connection.send
+
+    async def send_or_close(request: Any) -> Any:
+        try:
+            return await send(request)
+        except asyncio.CancelledError:
+            connection.close()
+            raise
+
+    if "on_close" not in options:
+        connection.send = send_or_close
+    return connection
+
+
+aiokafka.client.create_conn = _connect
