@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -25,13 +26,23 @@ _SHARED = (
 _SOURCES = sorted(source for name in _SHARED for source in Path(__file__).parent.glob(name))
 _EDITION = zlib.crc32(b"".join(source.read_bytes() for source in _SOURCES))
 
+# Given a kernel's `module:name` and types when the cache lacks them, so that it may put them there.
+on_missing: ContextVar[Callable[[str, Any], None] | None] = ContextVar("on_missing", default=None)
+
 
 class _Cache(FunctionCache):
     """numba's own imports the whole compiler, and SciPy, to load a kernel that needs neither."""
 
+    def __init__(self, function: Any, place: str) -> None:
+        super().__init__(function)
+        self._place = place
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         rtsys.initialize(target_context)
-        return self._load_overload(sig, target_context)
+        if not (found := self._load_overload(sig, target_context)) and (ask := on_missing.get()):
+            ask(self._place, sig)
+            found = self._load_overload(sig, target_context)
+        return found
 
 
 def kernel(function: Function) -> Function:
@@ -39,9 +50,10 @@ def kernel(function: Function) -> Function:
 
     No fastmath: sums keep their order, so a score cannot depend on the rest of its batch.
     """
+    place = f"{function.__module__}:{function.__qualname__}"
     function.__qualname__ += f"_{_EDITION:08x}"
     compiled: Any = _compiled(function, nogil=True, _nrt=True)
-    compiled._cache = _Cache(function)
+    compiled._cache = _Cache(function, place)
     return compiled
 
 

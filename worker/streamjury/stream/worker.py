@@ -9,6 +9,7 @@ from typing import Any
 
 from aiokafka.errors import KafkaError
 
+from streamjury.compiler import compiling_apart
 from streamjury.observe.metrics import Meter, Metrics
 from streamjury.settings import Settings
 from streamjury.stream.agent import Agent
@@ -31,13 +32,14 @@ class Worker:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.stopping = asyncio.Event()
-        self.metrics = Metrics(list(settings.pipelines))
         floor: list[asyncio.Lock] = []
-        self.agents = [
-            Agent(settings, pipeline, Meter(self.metrics, name), floor)
-            for name, pipeline in settings.pipelines.items()
-        ]
-        warm_up()
+        with compiling_apart():
+            self.metrics = Metrics(list(settings.pipelines))
+            self.agents = [
+                Agent(settings, pipeline, Meter(self.metrics, name), floor)
+                for name, pipeline in settings.pipelines.items()
+            ]
+            warm_up()
         _tune_interpreter()
         for agent in self.agents:
             agent.health.progress()
