@@ -170,24 +170,67 @@ def test_nested_tweets(fields):
     assert [quick for quick, _ in pairs] == [slow for _, slow in pairs]
 
 
-def test_bluesky_s_events():
-    """A post, with each of its values in turn replaced, dropped, or joined by another field."""
-    record = {"text": "a &amp; b", "langs": ["es", "en"]}
-    commit = {"operation": "create", "collection": "app.bsky.feed.post", "rkey": "3k"}
-    commit["record"], post = record, {"did": "did:plc:a", "commit": commit}
-    events = [orjson.dumps(post)]
-    values = [None, "", " ", "delete", "é\n", 7, [], [None, "en"], ["de"], {"text": "c"}]
-    for owner in (post, commit, record):
+def altered(post, owners, names, values):
+    """A post, then with each of its values in turn replaced, dropped, or joined by another."""
+    yield orjson.dumps(post)
+    for owner in owners:
         before = dict(owner)
-        for name, value in product([*before, "text", "data", "id_str", "$type"], [..., *values]):
+        for name, value in product([*before, *names], [..., *values]):
             owner[name] = value
             if value is ...:
                 del owner[name]
-            events.append(orjson.dumps(post))
+            yield orjson.dumps(post)
             owner.clear()
             owner.update(before)
+
+
+def test_bluesky_s_events():
+    record = {"text": "a &amp; b", "langs": ["es", "en"]}
+    commit = {"operation": "create", "collection": "app.bsky.feed.post", "rkey": "3k"}
+    commit["record"], post = record, {"did": "did:plc:a", "commit": commit}
+    values = [None, "", " ", "delete", "é\n", 7, [], [None, "en"], ["de"], {"text": "c"}]
+    events = altered(post, (post, commit, record), ["text", "data", "id_str", "$type"], values)
     pairs = list(skimmed(tweet_reader(Fields()), events))
     assert pairs[0][0] == Content("a &amp; b", "at://did:plc:a/app.bsky.feed.post/3k", "es")
+    assert [quick for quick, _ in pairs] == [slow for _, slow in pairs]
+
+
+@pytest.mark.parametrize("fields", [Fields(), Fields(keep=("content", "account.id"))])
+@pytest.mark.parametrize("boost", [False, True])
+def test_mastodon_s_statuses(fields, boost):
+    status = {"id": "1", "spoiler_text": "Trams ", "content": "<p>a &amp; b</p>", "reblog": None}
+    status |= {"language": "es", "account": {"id": "7"}}
+    post = status | {"content": "", "language": None, "reblog": status} if boost else status
+    names = ["text", "data", "id_str", "$type", "did", "record", "event", "payload", "stream"]
+    values = [None, "", " ", " a", "<p>c</p>", "delete", "app.bsky.feed.post", 7, [], {}]
+    values += [{"text": "c"}, {"spoiler_text": "", "content": "<p>d</p>"}]
+    pairs = list(skimmed(tweet_reader(fields), altered(post, (post, status), names, values)))
+    assert (pairs[0][0].text, pairs[0][0].id, pairs[0][0].lang) == ("Trams \na & b", "1", "es")
+    assert [quick for quick, _ in pairs] == [slow for _, slow in pairs]
+
+
+USUAL_HTML = [
+    *["</p><p>", "<br>", "<br />", "<span>", "</span>", '<a href="x>y" rel="">', "</a>", " ", "a"],
+    *["&amp;", "&lt;", "&gt;", "&quot;", "&#39;", "amp;", ">", '"', "\n", "\r", "\t", "\x7f"],
+    *"é…😀\x80\x85\xa0\u1680\u2003\u200b\u2028\u3000\ufeff\ufffe\uffff",
+]
+OTHER_HTML = [
+    *["<p>", "</p>", "<", "&", "&amp", "&nbsp;", "<a", "<abbr>", "<article>", "<a/>", "<P>", "<b>"],
+    *["<a href='>'>", '<a b=c="d>e">', '<a ="b>c">', '<a b="c', "<script>", "<!--", "</br>", "\0"],
+]
+
+
+def test_mastodon_s_html():
+    chance = random.Random(0)
+    contents = (
+        chance.choice(["<p>{}</p>", "<p>{}</p>", "<p>{}", "{}"]).format(
+            "".join(chance.choices(USUAL_HTML * 4 + OTHER_HTML, k=8))
+        )
+        for _ in range(30_000)
+    )
+    statuses = [orjson.dumps({"spoiler_text": "", "content": it}) for it in contents]
+    pairs = list(skimmed(tweet_reader(Fields()), statuses))
+    assert len(pairs) > 5000
     assert [quick for quick, _ in pairs] == [slow for _, slow in pairs]
 
 

@@ -12,8 +12,8 @@ from streamjury.intake.skimming.utf8 import REFUSED
 from streamjury.kernels import Array, inlined, item
 
 TEXTS, IDS, LANGS, KEPT, MARKS, BARS = range(6)
-# The shapes are the pipeline's own, then Bluesky's, then X's.
-BLUESKY, FIRST_OF_X = 1, 2
+# The shapes are the pipeline's own, then Bluesky's, then X's two, then Mastodon's.
+BLUESKY, FIRST_OF_X, FIRST_OF_MASTODON = 1, 2, 4
 
 
 class Shape(NamedTuple):
@@ -51,6 +51,8 @@ def _shapes(fields: Fields) -> list[Shape]:
             _bluesky_post(fields.keep),
             _x_post((), fields.keep, marks=X_KEYS, bars=[]),
             _x_post(("data",), fields.keep, marks=["data"], bars=[*X_KEYS, "text"]),
+            _mastodon_status(("reblog",), fields.keep),
+            _mastodon_status((), fields.keep),
         ]
     for shape in shapes:
         shape.bars.extend(_with_dots([*shape.texts, *shape.ids, *shape.langs, *shape.kept]))
@@ -75,6 +77,14 @@ def _x_post(start: Path, keep: Sequence[str], marks: Iterable[str], bars: list[s
     ids, langs = _paths(["id_str", "id"], start), _paths(["lang"], start)
     retweet = (*start, "referenced_tweets", Item.FIRST, "type", Equals("retweeted"))
     return Shape(texts, ids, langs, _paths(keep), _paths(marks), [*_paths(bars), retweet])
+
+
+def _mastodon_status(start: Path, keep: Sequence[str]) -> Shape:
+    """Its texts are not alternatives: four must be strings, and the last must have no value."""
+    parts = ["spoiler_text", "content"]
+    texts = [*_paths(parts, start), *_paths(parts), (*start, "reblog")]
+    others = _paths([*X_KEYS, "data", "did", "record", "$type", "event"])
+    return Shape(texts, [("id",)], [(*start, "language")], _paths(keep), texts[:1], others)
 
 
 def _paths(dotted: Iterable[str], start: Path = ()) -> list[Path]:

@@ -1,4 +1,4 @@
-"""The usual tweets: text, JSON with its fields at known paths, and X's and Bluesky's posts."""
+"""The usual tweets: text, JSON with its fields at known paths, and the platforms' posts."""
 
 from dataclasses import replace
 
@@ -9,7 +9,14 @@ from streamjury.intake.columns import VERDICT_FIELDS, Readings
 from streamjury.intake.options import Fields
 from streamjury.intake.skimming import json_tape as tapes
 from streamjury.intake.skimming.paths import locate
-from streamjury.intake.skimming.shapes import BLUESKY, FIRST_OF_X, compile_shapes, shape_of
+from streamjury.intake.skimming.shapes import (
+    BLUESKY,
+    FIRST_OF_MASTODON,
+    FIRST_OF_X,
+    compile_shapes,
+    shape_of,
+)
+from streamjury.intake.skimming.status import write_status
 from streamjury.intake.skimming.tweet_parts import (
     language,
     write_id,
@@ -76,7 +83,11 @@ def _skim(
         if shape == REFUSED:
             continue
         tweet = buffer, tape, found, shapes[shape]
-        past_text = write_text(tweet, shape >= FIRST_OF_X, out, at)
+        past_text = (
+            write_status(tweet, out, at)
+            if shape >= FIRST_OF_MASTODON
+            else write_text(tweet, shape >= FIRST_OF_X, out, at)
+        )
         if past_text == REFUSED:
             continue
         past_id = (
