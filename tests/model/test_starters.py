@@ -150,3 +150,11 @@ def test_a_starter_keeps_its_score(shared, name, corpus, score, floor):
     model = streamjury.load(name)
     examples = read_labelled(model.kind, [shared / "data" / "corpora" / corpus / "test.jsonl.gz"])
     assert evaluate(model, examples)[score] >= floor
+
+
+def test_a_verdict_s_scores_keep_their_labels(english):
+    model = copy(english)
+    model.labels = list(model.labels)
+    verdict, _ = model.classify(["what a great day", "bad"])
+    model.labels.reverse()
+    assert verdict.scores[verdict.label] == verdict.confidence

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import selectors
+from contextlib import asynccontextmanager
 from functools import partial
 from itertools import count
 
@@ -112,17 +113,30 @@ def test_a_chore_may_be_cancelled(kafka, chore):
     assert at_every_turn(lambda cue: first_of(cue(), chore(settings, topic.name))) > 10
 
 
-def test_a_producer_sends_nothing_more_to_brokers_that_outwait_its_end(monkeypatch):
+@asynccontextmanager
+async def worker_s_producer(settings):
+    producer = Producer(settings)
+    await producer.start()
+    yield producer
+    await producer.discard()
+
+
+@pytest.mark.parametrize("cancelled", [False, True])
+@pytest.mark.parametrize("opened", [worker_s_producer, open_producer])
+def test_brokers_may_outwait_a_producer_s_end(monkeypatch, opened, cancelled):
     monkeypatch.setattr(closing, "CLOSE_SECONDS", 0.02)
     slow = {"test.mock.num.brokers": 3, "test.mock.broker.rtt": 100, "log_level": 0}
 
+    async def send(address, leaving):
+        async with opened(default_settings(address)) as producer:
+            for partition in await producer.partitions_for("slow"):
+                await producer.send("slow", b"given up", partition=partition)
+            await asyncio.sleep(0.01)
+            leaving.set()
+
     async def scene(address):
-        producer = Producer(default_settings(address))
-        await producer.open(["slow"])
-        for partition in await producer.partitions_for("slow"):
-            await producer.send("slow", b"given up", partition=partition)
-        await asyncio.sleep(0.01)
-        await producer.discard()
+        leaving = asyncio.Event()
+        await first_of(send(address, leaving), *[leaving.wait()] if cancelled else [])
 
     with confluent_kafka.Producer(slow) as owner:
         broker, *_ = owner.list_topics(timeout=30).brokers.values()

@@ -37,6 +37,7 @@ def test_workers_share_one_port_and_a_dead_one_is_replaced_with_nothing_lost(kaf
     settings = f'workers = 2\nsession_seconds = 4\ntoken = "{TOKEN}"'
     supervisor = kafka.worker(tweets, settings=settings).wait_until_ready()
     address, allowed = address_of(supervisor), {"Authorization": f"Bearer {TOKEN}"}
+    assert supervisor.log.index("labelling with") < supervisor.log.index("Worker 1 is process")
     with feeding(tweets.input) as sent:
         until(lambda: answering(supervisor, "0", "1"), "both workers to answer")
         families = list(text_string_to_metric_families(supervisor.get("/metrics")[1]))

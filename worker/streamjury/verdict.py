@@ -9,7 +9,7 @@ class _LateScores:
     """A dictionary costs more than the rest of a verdict, so it is made when it is first read."""
 
     __slots__ = ("_labels", "_scores")
-    _labels: list[str]
+    _labels: tuple[str, ...]
     _scores: dict[str, float] | bytes  # or a double for each label
 
     def _get(self) -> dict[str, float]:

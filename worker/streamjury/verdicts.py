@@ -56,7 +56,7 @@ class Verdicts(NamedTuple):
 
     @_without_collection()
     def as_objects(self) -> list[Verdict]:
-        labels, (best, shown) = self.labels, rounded(self.probabilities)
+        labels, (best, shown) = tuple(self.labels), rounded(self.probabilities)
         confidences = shown[np.arange(len(best)), best].tolist()
         shares = shown.view(f"V{shown.itemsize * len(labels)}").ravel().tolist()
         # Filling each verdict here is quicker than a call of its __init__.

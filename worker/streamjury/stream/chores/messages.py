@@ -42,8 +42,8 @@ async def open_producer(settings: Settings, **options: Any) -> AsyncIterator[AIO
             await _start(producer)
             yield producer
         finally:
-            await close(producer.stop)
-            await dismantle(producer.client, producer._sender)
+            parts = producer._sender, producer._message_accumulator
+            await close(lambda: dismantle(producer.stop, producer.client, *parts))
 
 
 async def _start(producer: AIOKafkaProducer) -> None:

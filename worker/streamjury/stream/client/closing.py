@@ -1,20 +1,23 @@
 """Give up a client at any moment, with no connection or task of it left behind.
 
-This leans on private parts of aiokafka's clients. tests/stream/test_closing.py pins them.
+This leans on private parts of aiokafka's clients, and wraps its `create_conn` for the whole
+process. tests/stream/test_closing.py pins them.
 """
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from inspect import getcoroutinelocals
-from typing import Any
+from typing import Any, TypeAlias
 
 import aiokafka.client
 from aiokafka.conn import AIOKafkaConnection, create_conn
 
+Stop: TypeAlias = Callable[[], Awaitable[object]]
+
 CLOSE_SECONDS = 2.0
 
 
-async def close(stop: Callable[[], Awaitable[object]]) -> None:
+async def close(stop: Stop) -> None:
     """`stop` has `CLOSE_SECONDS`, even if its caller is cancelled, and its faults are dropped.
 
     A client whose broker is gone would wait without end. And aiokafka raises CancelledError when it
@@ -24,20 +27,23 @@ async def close(stop: Callable[[], Awaitable[object]]) -> None:
     await asyncio.shield(asyncio.gather(stopping, return_exceptions=True))
 
 
-async def dismantle(client: aiokafka.AIOKafkaClient, *parts: object) -> None:
-    """Cancel each task that runs a method of `parts`, and then close their client.
+async def dismantle(stop: Stop, client: aiokafka.AIOKafkaClient, *parts: object) -> None:
+    """However `stop` ends, cancel each task that runs a method of `parts`, and close their client.
 
-    A stop that was cut short leaves such tasks, and they would connect again.
+    A stop that is cut short leaves such tasks, and they would connect again.
     """
-    running = [
-        task
-        for task in asyncio.all_tasks()
-        if getcoroutinelocals(task.get_coro()).get("self", ...) in parts  # type: ignore[arg-type]
-    ]
-    for task in running:
-        task.cancel()
-    await close(lambda: asyncio.gather(*running, return_exceptions=True))
-    await close(client.close)
+    try:
+        await stop()
+    finally:
+        running = [task for task in asyncio.all_tasks() if _owner(task) in parts]
+        for task in running:
+            task.cancel()
+        await close(lambda: asyncio.gather(*running, return_exceptions=True))
+        await close(client.close)
+
+
+def _owner(task: Any) -> object:
+    return getcoroutinelocals(task.get_coro()).get("self", task)
 
 
 async def _connect(*address: Any, **options: Any) -> AIOKafkaConnection:

@@ -45,10 +45,7 @@ class RunConsumer(AIOKafkaConsumer):
         self._fetcher._records = _Fetches()
 
     async def stop(self) -> None:
-        try:
-            await super().stop()
-        finally:
-            await dismantle(self._client, self._coordinator, self._fetcher)
+        await dismantle(super().stop, self._client, self._coordinator, self._fetcher)
 
 
 class _Fetches(OrderedDict):

@@ -56,8 +56,7 @@ class Producer(AIOKafkaProducer):
     async def discard(self) -> None:
         """Stop at once. `stop` would go on sending what was given up, for as long as it takes."""
         self._closed = True
-        await close(self._sender.close)
-        await dismantle(self.client, self._sender)
+        await close(lambda: dismantle(self._sender.close, self.client, self._sender))
 
     async def _post(
         self, batch: Parcel, topic: str, partition: int, limits: dict[str, int]

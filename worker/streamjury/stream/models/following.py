@@ -7,6 +7,7 @@ from time import monotonic
 
 from streamjury.bundle.folder import named
 from streamjury.bundle.history import Promotion, promotions
+from streamjury.compiler import compiling_apart
 from streamjury.errors import ModelError
 from streamjury.model import Model
 from streamjury.settings import Pipeline
@@ -63,7 +64,8 @@ class Following:
     def _load(self, wanted: list[Promotion]) -> Model:
         try:
             source = self._folder / wanted[0].version if wanted else self._name
-            model = checked(source, self._pipeline.kind)
+            with compiling_apart():
+                model = checked(source, self._pipeline.kind)
         except ModelError:
             self._tried(False)
             raise

@@ -42,14 +42,19 @@ class Supervisor:
             asyncio.TaskGroup() as jobs,
         ):
             listening.announce()
-            for child in self._children:
+            first, *others = self._children
+            jobs.create_task(self._keep_running(first))
+            # It fills the kernels' cache for all, where each would run a compiler of its own.
+            while not (first.address or self.stopping.is_set()):
+                await set_within(self.stopping, 0.05)
+            for child in others:
                 jobs.create_task(self._keep_running(child))
         if self._faults:
             raise StreamjuryError(self._faults[0])
 
     async def _keep_running(self, child: Child) -> None:
         growing = pauses()
-        while True:
+        while not self.stopping.is_set():
             started = monotonic()
             ending = await child.run(self.stopping)
             # Until some worker has been ready, nothing shows that these settings can work.
