@@ -211,7 +211,8 @@ def test_mastodon_s_statuses(fields, boost):
 
 USUAL_HTML = [
     *["</p><p>", "<br>", "<br />", "<span>", "</span>", '<a href="x>y" rel="">', "</a>", " ", "a"],
-    *["&amp;", "&lt;", "&gt;", "&quot;", "&#39;", "amp;", ">", '"', "\n", "\r", "\t", "\x7f"],
+    *["&amp;", "&lt;", "&gt;", "&quot;", "&#34;", "&apos;", "&#39;", "&#x27;", "amp;"],
+    *[">", '"', "\n", "\r", "\t", "\x7f"],
     *"é…😀\x80\x85\xa0\u1680\u2003\u200b\u2028\u3000\ufeff\ufffe\uffff",
 ]
 OTHER_HTML = [

@@ -3,6 +3,8 @@
 That is paragraphs, which hold text, breaks, links and spans. Any other HTML is REFUSED.
 """
 
+from html import unescape
+
 import numpy as np
 
 from streamjury.intake.skimming import json_tape as tapes
@@ -16,10 +18,11 @@ from streamjury.text.scanning import find_byte
 _SPACE, _LINE = b" \n"
 # What is not a byte of the text. An `_INLINE` tag goes on with its attributes.
 _OPEN, _CLOSE, _BREAK, _INLINE, _NOTHING = range(256, 261)
+_ENTITIES = "&amp;", "&lt;", "&gt;", "&quot;", "&#34;", "&apos;", "&#39;", "&#x27;"
 _MEANINGS = {
     **{"<p>": _OPEN, "</p>": _CLOSE, "<br>": _BREAK, "<br />": _BREAK, "<br/>": _BREAK},
     **{"<a": _INLINE, "<span": _INLINE, "</a>": _NOTHING, "</span>": _NOTHING},
-    **dict(zip(["&amp;", "&lt;", "&gt;", "&quot;", "&#39;"], b"&<>\"'", strict=True)),
+    **{entity: ord(unescape(entity)) for entity in _ENTITIES},
     **dict.fromkeys(filter(str.isspace, map(chr, range(0x3001))), _SPACE),
 }
 _WORDS, _SPANS = Packed.of(word.encode() for word in _MEANINGS).arrays
