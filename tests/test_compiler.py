@@ -2,13 +2,12 @@
 
 import importlib
 import sys
-from contextlib import suppress
 
 import psutil
 import pytest
 from numba.core.errors import TypingError
 
-from stream.harness import until
+from stream.harness import ended, until
 from streamjury.compiler import compiling_apart
 
 SOURCE = """
@@ -70,5 +69,4 @@ def test_a_child_at_work_ends_when_its_parent_is_killed(tmp_path):
         until((tmp_path / "begun").exists, "the child to begin")
         [child] = parent.children()
         parent.kill()
-    with suppress(psutil.NoSuchProcess):
-        until(lambda: child.status() == psutil.STATUS_ZOMBIE, "the child's end")
+    until(lambda: ended(child), "the child's end")

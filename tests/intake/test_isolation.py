@@ -2,12 +2,13 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 
 import psutil
 import pytest
 
 from intake.files import endless_pdf, message, pdf
+from stream.harness import ended
 from streamjury.intake import IntakeOptions, Limits, open_reader
 from streamjury.intake.readings import Unavailable
 
@@ -28,12 +29,6 @@ def eventually(condition):
         assert time.monotonic() < deadline
         time.sleep(0.02)
     return found
-
-
-def has_ended(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
-    return True
 
 
 def wait_until_stuck(child):
@@ -129,7 +124,7 @@ def test_a_stuck_child_ends_with_a_killed_parent(script):
         (child,) = eventually(psutil.Process(parent.pid).children)
         wait_until_stuck(child)
         parent.kill()
-    assert eventually(lambda: has_ended(child))
+    assert eventually(lambda: ended(child))
 
 
 def test_a_frozen_child_holds_up_a_large_document_only_for_the_time_limit():

@@ -15,6 +15,7 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import jsonschema
+import psutil
 from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaException, Producer, TopicPartition
 from confluent_kafka.admin import (
     AdminClient,
@@ -36,6 +37,13 @@ def until(condition, what, seconds=120, every=0.05):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(every)
     return found
+
+
+def ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def validator(name):

@@ -9,7 +9,7 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from stream.harness import command, feeding, ids_in, until
+from stream.harness import command, ended, feeding, ids_in, until
 from web.client import address_of, call
 
 TOKEN = "a-token-for-the-supervisor"
@@ -19,13 +19,6 @@ def children(supervisor):
     """The latest process of each worker, in the order of their names."""
     pids = dict(re.findall(r"Worker (\d+) is process (\d+)", supervisor.log))
     return [psutil.Process(int(pids[name])) for name in sorted(pids)]
-
-
-def ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def answering(supervisor, *workers):

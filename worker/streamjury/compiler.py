@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection
 from pkgutil import resolve_name
 from typing import Any
 
+from streamjury import launching
 from streamjury.kernels import on_missing
 
 log = logging.getLogger(__name__)
@@ -46,11 +47,11 @@ def _child() -> Iterator[Connection]:
     ours, theirs = Pipe()
     with theirs:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
+            launching.command(__name__),
             stdin=theirs.fileno(),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+            env=launching.environment(),
         )
     with process, ours:
         try:

@@ -6,16 +6,15 @@ import signal
 import socket
 import struct
 import subprocess
-import sys
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
+from streamjury import launching
 from streamjury.intake.options import IntakeOptions
 from streamjury.intake.readings import Content, Refusal, Unavailable
 
 _START_SECONDS = 60
-# Not multiprocessing's: a fork is unsafe among threads, and a spawn runs the user's script again.
-_COMMAND = ("-P", "-m", "streamjury.intake.child_main")
+_MAIN = "streamjury.intake.child_main"
 
 
 class Child:
@@ -32,7 +31,7 @@ class Child:
             self._connection = Connection(ours.detach())
             with theirs:
                 self._process = subprocess.Popen(
-                    [sys.executable, *_COMMAND, str(theirs.fileno()), str(os.getpid())],
+                    [*launching.command(_MAIN), str(theirs.fileno()), str(os.getpid())],
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     pass_fds=[theirs.fileno()],
@@ -78,10 +77,8 @@ class Child:
 
 def _environment() -> dict[str, str]:
     """A process that parses other people's files is given none of our secrets."""
-    kept = {
-        name: it for name, it in os.environ.items() if not name.upper().startswith("STREAMJURY_")
-    }
-    return kept | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    variables = launching.environment().items()
+    return {name: it for name, it in variables if not name.upper().startswith("STREAMJURY_")}
 
 
 def _not_started(cause: object) -> Unavailable:

@@ -8,23 +8,21 @@ and a second one ends a worker at once. Up it come reports, as JSON Lines.
 import asyncio
 import json
 import logging
-import os
 import pickle
 import secrets
 import socket
-import sys
 from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
 from pydantic import SecretStr
 
+from streamjury import launching
 from streamjury.settings import Settings
 
 log = logging.getLogger(__name__)
 
 # Beyond `drain_seconds`, for leaving the groups.
 GRACE_SECONDS = 8.0
-_COMMAND = ("-P", "-m", "streamjury.stream.supervisor.child_main")
 
 
 class Ending(NamedTuple):
@@ -88,10 +86,9 @@ class Child:
 
 async def _start(connection: socket.socket) -> asyncio.subprocess.Process:
     return await asyncio.create_subprocess_exec(
-        sys.executable,
-        *_COMMAND,
+        *launching.command("streamjury.stream.supervisor.child_main"),
         stdin=connection.fileno(),
         # So that Ctrl-C in a terminal reaches the supervisor alone.
         start_new_session=True,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+        env=launching.environment(),
     )
