@@ -7,8 +7,10 @@ from stream.apache_kafka import ApacheKafka, free_port
 from stream.faults.proxy import Proxy
 
 NODES = (1, 2, 3)
-SETTINGS = {
-    "listener.security.protocol.map": "PLAINTEXT:PLAINTEXT,PROXIED:PLAINTEXT,CONTROLLER:PLAINTEXT",
+PROTOCOLS = {
+    "listener.security.protocol.map": "PLAINTEXT:PLAINTEXT,PROXIED:PLAINTEXT,CONTROLLER:PLAINTEXT"
+}
+SETTINGS = PROTOCOLS | {
     "default.replication.factor": 3,
     "min.insync.replicas": 2,
     "offsets.topic.replication.factor": 3,

@@ -16,6 +16,7 @@ from aiokafka.record.memory_records import MemoryRecords
 
 from streamjury.stream.client.broker_errors import BrokerError
 from streamjury.stream.client.closing import dismantle
+from streamjury.stream.client.group import commit_only_as_member
 from streamjury.stream.wire.batch import Run
 from streamjury.stream.wire.fields import CHECKED_FROM, HEAD_BYTES, checksum
 from streamjury.stream.wire.records import Records
@@ -43,6 +44,8 @@ class RunConsumer(AIOKafkaConsumer):
     async def start(self) -> None:
         await super().start()
         self._fetcher._records = _Fetches()
+        if self._group_id is not None:
+            commit_only_as_member(self)
 
     async def stop(self) -> None:
         await dismantle(super().stop, self._client, self._coordinator, self._fetcher)

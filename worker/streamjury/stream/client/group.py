@@ -1,13 +1,15 @@
 """What a member asks of its group, where aiokafka has no safe public call.
 
-This leans on private parts of its coordinator. tests/stream/test_clients.py pins them.
+This leans on private parts of its coordinator. test_clients.py and test_late_writes.py, in
+tests/stream, pin them.
 """
 
 import asyncio
 from collections.abc import Collection
+from typing import Any
 
 from aiokafka import AIOKafkaConsumer, OffsetAndMetadata, TopicPartition
-from aiokafka.errors import KafkaError, NotCoordinatorError, for_code
+from aiokafka.errors import KafkaError, NotCoordinatorError, UnknownMemberIdError, for_code
 from aiokafka.protocol.commit import OffsetFetchRequest
 
 RETRY_SECONDS = 0.1
@@ -27,6 +29,22 @@ async def last_commits(
 def rejoin(consumer: AIOKafkaConsumer) -> None:
     """Ask the group anew which partitions are ours. The listener hears of it as of a rebalance."""
     consumer._coordinator.request_rejoin()
+
+
+def commit_only_as_member(consumer: AIOKafkaConsumer) -> None:
+    """Once dropped, aiokafka commits as an outsider, and a group with no members takes that.
+
+    It would undo the commits of an owner that has come and gone in the meantime.
+    """
+    coordinator = consumer._coordinator
+    commit = coordinator._do_commit_offsets
+
+    async def commit_as_member(*arguments: Any) -> None:
+        if coordinator.generation < 0:
+            raise UnknownMemberIdError(coordinator.group_id)
+        await commit(*arguments)
+
+    coordinator._do_commit_offsets = commit_as_member
 
 
 async def _committed(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from streamjury.outcomes import Labelled
 from streamjury.settings import Pipeline, Settings
-from streamjury.stream.client.producer import Producer, TooLarge
+from streamjury.stream.client.producer import Permit, Producer, TooLarge
 from streamjury.stream.delivery.mail import Tally, sort_mail
 from streamjury.stream.wire.batch import Batch
 
@@ -13,16 +13,23 @@ log = logging.getLogger(__name__)
 
 
 class Outbox:
-    """At least once. Offsets are for the consumer to commit, afterwards."""
+    """At least once. Offsets are for the consumer to commit, afterwards.
 
-    def __init__(self, settings: Settings, pipeline: Pipeline) -> None:
-        self._settings, self._pipeline = settings, pipeline
+    Kafka does not fence its producer, so a member of a group gives a `permit` for its writes.
+    """
+
+    def __init__(
+        self, settings: Settings, pipeline: Pipeline, permit: Permit | None = None
+    ) -> None:
+        self._settings, self._pipeline, self._permit = settings, pipeline, permit
         self._producer: Producer | None = None
 
     async def start(self, limits: dict[str, int]) -> None:
         """`limits` gives the largest batch, in bytes, that each topic is thought to take."""
         self._limits = limits
         self._producer = Producer(self._settings)
+        if self._permit:
+            self._producer.require(self._permit)
         await self._producer.open(limits)
 
     async def stop(self) -> None:

@@ -7,6 +7,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import partial
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
 
@@ -43,8 +44,10 @@ class Tenure:
             self.outbox = Transactions(settings, pipeline, partitions)
             self.ledger = Ledger(self.outbox.commit, self._posting)
         else:
-            self.outbox = Outbox(settings, pipeline)
             self.ledger = Ledger(consumer.commit, asyncio.Lock())
+            # A write has the other half of a session to arrive, before the partitions can move.
+            permit = partial(self.ledger.confirm, settings.session_seconds / 2)
+            self.outbox = Outbox(settings, pipeline, permit)
         self.ending, self.set_back = asyncio.Event(), asyncio.Event()
         self._begun, self._over = False, asyncio.Event()
         self._end: asyncio.Task[bool] | None = None
