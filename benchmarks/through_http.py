@@ -23,7 +23,7 @@ from measure import FIELDS
 from ratios import print_head, print_row, spread
 from workloads import OURS, PEERS, PEERS_PYTHON, WORKLOADS, common_options
 
-from stream.apache_kafka import free_port
+from stream.ports import free_port
 from streamjury.stream.embedded import embedded_broker
 
 

@@ -9,8 +9,8 @@ from urllib.request import ProxyHandler, build_opener
 import yaml
 
 from deploy.programs import DEPLOY, need
-from stream.apache_kafka import free_port
 from stream.harness import until
+from stream.ports import free_port
 
 
 @contextmanager

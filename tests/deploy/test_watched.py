@@ -12,8 +12,8 @@ import pytest
 
 from deploy.programs import DEPLOY, alert_rules
 from deploy.prometheus import prometheus
-from stream.apache_kafka import free_port
 from stream.harness import Rig, Topic, until
+from stream.ports import free_port
 from streamjury.stream.demo.samples import samples
 from streamjury.stream.embedded import embedded_broker
 

@@ -3,12 +3,13 @@
 import fcntl
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+
+from stream.ports import free_port
 
 VERSION = "4.4.0"
 POM = f"""<project>
@@ -32,12 +33,6 @@ def missing_tools():
     """What Kafka needs and this machine lacks."""
     needed = ["java"] if _libraries().is_dir() else ["java", "mvn"]
     return [tool for tool in needed if not shutil.which(tool)]
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 class ApacheKafka:

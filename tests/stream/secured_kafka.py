@@ -19,7 +19,8 @@ from confluent_kafka.admin import (
 )
 from cryptography.hazmat.primitives import serialization
 
-from stream.apache_kafka import apache_kafka, free_port
+from stream.apache_kafka import apache_kafka
+from stream.ports import free_port
 
 PASSWORD = "c0rrect-h0rse=é"
 KEY_PASSWORD = "key-0f-the-client"

@@ -7,8 +7,8 @@ from contextlib import ExitStack, suppress
 
 from rich.console import Console
 
-from stream.apache_kafka import free_port
 from stream.harness import STREAMJURY, command, environment, tweet, until
+from stream.ports import free_port
 from streamjury.settings import Settings
 from streamjury.stream.demo.view import View
 

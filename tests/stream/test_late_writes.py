@@ -6,11 +6,12 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from stream.apache_kafka import apache_kafka, free_port
+from stream.apache_kafka import apache_kafka
 from stream.faults import rigged
 from stream.faults.cluster import PROTOCOLS
 from stream.faults.proxy import Proxy
 from stream.harness import Rig, tweet, until
+from stream.ports import free_port
 
 SETTINGS = "session_seconds = 4"
 

@@ -6,8 +6,8 @@ import time
 
 import psutil
 
-from stream.apache_kafka import free_port
 from stream.harness import Rig, answers, command, tweet, until
+from stream.ports import free_port
 
 # Large enough to be read by a child process.
 LARGE = "Rainfall and river levels by county. " * 20_000

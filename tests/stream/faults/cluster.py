@@ -3,8 +3,9 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
-from stream.apache_kafka import ApacheKafka, free_port
+from stream.apache_kafka import ApacheKafka
 from stream.faults.proxy import Proxy
+from stream.ports import free_port
 
 NODES = (1, 2, 3)
 PROTOCOLS = {
