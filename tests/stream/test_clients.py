@@ -1,12 +1,21 @@
 """Where aiokafka is mended through its private parts. After an upgrade, a failure shows which."""
 
 import asyncio
+from contextlib import closing
 
 import pytest
+import uvloop
 from aiokafka import AIOKafkaConsumer, TopicPartition
-from aiokafka.errors import CoordinatorLoadInProgressError, NotCoordinatorError
+from aiokafka.conn import create_conn
+from aiokafka.errors import (
+    CoordinatorLoadInProgressError,
+    KafkaConnectionError,
+    NotCoordinatorError,
+)
 from aiokafka.protocol.commit import OffsetFetchResponse_v3
+from aiokafka.protocol.metadata import MetadataRequest
 
+from stream.faults.proxy import Proxy
 from streamjury.settings import default_settings
 from streamjury.stream.client.group import last_commits
 from streamjury.stream.client.producer import Producer
@@ -50,3 +59,25 @@ def test_kafka_takes_a_producer_past_two_billion_records(kafka):
 
     asyncio.run(send())
     assert b"".join(message.value() for message in topic.wait_for(4)) == b"abcd"
+
+
+@pytest.mark.parametrize("run", [asyncio.run, uvloop.run], ids=["commands", "worker"])
+@pytest.mark.parametrize(
+    "send",
+    [lambda it: it.send(MetadataRequest([])), lambda it: it._send_sasl_token(b"a token")],
+    ids=["request", "login"],
+)
+def test_a_reset_is_a_connection_error_at_every_turn_of_the_loop(embedded, run, send):
+    async def reset(port, turns):
+        with closing(await create_conn("127.0.0.1", port)) as connection:
+            proxy.cut()
+            for _ in range(turns):
+                await asyncio.sleep(0)
+            connection.give_up_after(1)
+            with pytest.raises(KafkaConnectionError):
+                await send(connection)
+
+    with closing(Proxy()) as proxy:
+        port = proxy.route(int(embedded.address.rpartition(":")[2]))
+        for turns in range(8):
+            run(reset(port, turns))

@@ -113,6 +113,21 @@ def test_a_chore_may_be_cancelled(kafka, chore):
     assert at_every_turn(lambda cue: first_of(cue(), chore(settings, topic.name))) > 10
 
 
+def test_a_commit_that_hangs_ends_with_its_consumer(embedded):
+    tweets = embedded.pipeline()
+    tweets.input.send([b"one"])
+    settings, partition = default_settings(embedded.address), TopicPartition(tweets.input.name, 0)
+
+    async def scene():
+        async with open_consumer(settings, partition.topic, group_id=tweets.group) as consumer:
+            consumer.assign([partition])
+            await consumer.position(partition)
+            consumer._coordinator._send_req = lambda _: asyncio.sleep(60)
+            await first_of(consumer.commit({partition: 1}), asyncio.sleep(0.1))
+
+    assert remains(scene()) == []
+
+
 @asynccontextmanager
 async def worker_s_producer(settings):
     producer = Producer(settings)

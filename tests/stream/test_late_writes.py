@@ -2,6 +2,7 @@
 
 import json
 import signal
+import sys
 from contextlib import closing, contextmanager
 
 import pytest
@@ -12,8 +13,6 @@ from stream.faults.cluster import PROTOCOLS
 from stream.faults.proxy import Proxy
 from stream.harness import Rig, tweet, until
 from stream.ports import free_port
-
-SETTINGS = "session_seconds = 4"
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +30,6 @@ def proxied_node(java):
 @pytest.fixture
 def rigs(proxied_node, tmp_path):
     plain, front, proxy = proxied_node
-    proxy.silent = False
     with (
         closing(Rig(plain, tmp_path / "near", creates_topics=True)) as near,
         closing(Rig(front, tmp_path / "far", creates_topics=True)) as far,
@@ -50,19 +48,29 @@ def frozen(worker, _):
 @contextmanager
 def cut_off(worker, proxy):
     """Its write leaves in good time and is lost, so its client would send it again."""
-    proxy.silent = True
-    (worker.folder / rigged.HOLD).unlink()
-    yield
-    proxy.silent = False
-    proxy.cut()
+    with proxy.silence():
+        (worker.folder / rigged.HOLD).unlink()
+        yield
 
 
-@pytest.mark.parametrize("successor_stays", [True, False])
-@pytest.mark.parametrize("absence", [frozen, cut_off])
+@contextmanager
+def losing_packets(worker, proxy):
+    """The same, where it is TCP that would send it again."""
+    if sys.platform != "linux":
+        pytest.skip("only Linux can drop the packets, or give up on them")
+    with proxy.packets_lost():
+        (worker.folder / rigged.HOLD).unlink()
+        yield
+
+
+@pytest.mark.parametrize(
+    ("absence", "successor_stays"),
+    [(frozen, True), (frozen, False), (cut_off, False), (losing_packets, True)],
+)
 def test_a_deleted_post_s_verdict_does_not_come_back(rigs, absence, successor_stays):
     near, far, proxy = rigs
     tweets = near.pipeline(settings="forward_deletes = true")
-    late = far.worker(tweets, settings=SETTINGS, program=rigged.program())
+    late = far.worker(tweets, settings="session_seconds = 4", program=rigged.program())
     tweets.input.send([tweet(1)], key="post", partition=0)
     until(lambda: tweets.committed() == 1, "the first commit")
     (late.folder / rigged.HOLD).touch()
@@ -71,7 +79,7 @@ def test_a_deleted_post_s_verdict_does_not_come_back(rigs, absence, successor_st
 
     with absence(late, proxy):
         tweets.input.send([None], key="post", partition=0)
-        successor = near.worker(tweets, settings=SETTINGS)
+        successor = near.worker(tweets)
         until(lambda: tweets.committed() == 3, "the successor's commit")
         if not successor_stays:
             assert successor.stop() == 0

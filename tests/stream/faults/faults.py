@@ -3,6 +3,7 @@
 import json
 import signal
 import time
+from contextlib import contextmanager
 from uuid import uuid4
 
 from confluent_kafka.admin import NewPartitions
@@ -42,8 +43,8 @@ def sigstop(scene):
     worker.process.send_signal(signal.SIGSTOP)
     time.sleep(SESSION_SECONDS + 0.5)
     scene.catch_up()
-    worker.process.send_signal(signal.SIGCONT)
-    _rejoins(scene, worker)
+    with _rejoining(scene, worker):
+        worker.process.send_signal(signal.SIGCONT)
 
 
 def broker_restart(scene):
@@ -74,10 +75,8 @@ def replies_lost(scene):
 
 def network_silent(scene):
     """For longer than a session, so that the group gives up every worker."""
-    scene.proxy.silent = True
-    time.sleep(SESSION_SECONDS + 1)
-    scene.proxy.silent = False
-    scene.proxy.cut()
+    with scene.proxy.silence():
+        time.sleep(SESSION_SECONDS + 1)
 
 
 def produce_rejected(scene):
@@ -119,8 +118,8 @@ def slow_batch(scene):
 def slow_batch_in_a_rebalance(scene):
     """The batch outlasts `drain_seconds`, and ends when its partitions have a new owner."""
     worker, leaving = _hold(scene), scene.pick()
-    scene.hire()
-    _rejoins(scene, worker)
+    with _rejoining(scene, worker):
+        scene.hire()
     (worker.folder / HOLD).unlink()
     leaving.stop()
 
@@ -139,8 +138,10 @@ def _hold(scene):
     return worker
 
 
-def _rejoins(scene, worker):
+@contextmanager
+def _rejoining(scene, worker):
     before = worker.log.count(": reading")
+    yield
     scene.workers.append(worker)
     scene.wait(lambda: worker.log.count(": reading") >= before + len(MODES), "it to rejoin")
 

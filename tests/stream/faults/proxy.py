@@ -1,12 +1,18 @@
 """A TCP proxy on loopback, between workers and brokers, that can cut and tamper."""
 
 import asyncio
+import ctypes
+import socket
+import struct
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 PRODUCE, OFFSET_COMMIT, END_TRANSACTION = 0, 8, 26
 # Keeps requests in flight for longer, so that a fault is likely to meet one.
 DELAY_SECONDS = 0.005
+# Linux's numbers, and a filter whose one instruction keeps no byte of a packet.
+SO_ATTACH_FILTER, SO_DETACH_FILTER = 26, 27
+KEEP_NOTHING = ctypes.create_string_buffer(struct.pack("HBBI", 6, 0, 0, 0))
 
 
 class Proxy:
@@ -14,7 +20,7 @@ class Proxy:
 
     def __init__(self):
         self.lose, self.spoil = set(), set()
-        self.silent = False
+        self._silent = False
         self._ends = set()
         self._loop = asyncio.new_event_loop()
         self._closing = asyncio.Event()
@@ -30,7 +36,28 @@ class Proxy:
 
     def cut(self):
         """Reset every connection."""
-        self._loop.call_soon_threadsafe(lambda: [end.transport.abort() for end in self._ends])
+        self._do(self._cut)
+        # The sockets close in the loop's next turn.
+        self._do(lambda: None)
+
+    @contextmanager
+    def silence(self):
+        """Meanwhile it takes all bytes and passes none on. Then it resets every connection."""
+        self._silent = True
+        try:
+            yield
+        finally:
+            self.cut()
+
+    @contextmanager
+    def packets_lost(self):
+        """Meanwhile it acknowledges nothing, so TCP sends it all again afterwards. Linux only."""
+        program = struct.pack("HP", 1, ctypes.addressof(KEEP_NOTHING))
+        self._do(self._set_on_all, SO_ATTACH_FILTER, program)
+        try:
+            yield
+        finally:
+            self._do(self._set_on_all, SO_DETACH_FILTER, 0)
 
     def close(self):
         for server in self._servers:
@@ -38,6 +65,26 @@ class Proxy:
         self.cut()
         self._loop.call_soon_threadsafe(self._closing.set)
         self._thread.join()
+
+    def _do(self, action, *arguments):
+        async def do():
+            action(*arguments)
+
+        asyncio.run_coroutine_threadsafe(do(), self._loop).result()
+
+    def _cut(self):
+        self._set_on_all(socket.SO_LINGER, struct.pack("ii", 1, 0), listeners=False)
+        for end in self._ends:
+            end.transport.abort()
+        self._silent = False
+
+    def _set_on_all(self, option, value, listeners=True):
+        sockets = [end.get_extra_info("socket") for end in self._ends]
+        sockets += [it for server in self._servers if listeners for it in server.sockets]
+        for it in sockets:
+            # It may have closed, or have no filter to detach.
+            with suppress(OSError):
+                it.setsockopt(socket.SOL_SOCKET, option, value)
 
     def _run(self):
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
@@ -70,13 +117,13 @@ class Proxy:
                 if kind in self.spoil:
                     self.spoil.remove(kind)
                     _spoil(request)
-                if not self.silent and not broker.is_closing():
+                if not self._silent and not broker.is_closing():
                     broker.write(size + request)
 
     async def _answer(self, replies, client, doomed):
         with suppress(OSError):
             while (reply := await replies.read(1 << 20)) and not doomed.is_set():
-                if not self.silent and not client.is_closing():
+                if not self._silent and not client.is_closing():
                     client.write(reply)
 
 

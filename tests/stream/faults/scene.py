@@ -30,6 +30,8 @@ class Scene:
         self.admin = self._new_admin()
         self.workers, self.everyone = [], []
         compacted = {"cleanup.policy": "compact", "segment.ms": "10000"}
+        # Each replica compacts by itself. Eager ones agree, so the checker sees what workers saw.
+        compacted["min.cleanable.dirty.ratio"] = "0.03"
         written = [f"{mode}.{end}" for mode in MODES for end in ("labeled", "dead")]
         topics = [NewTopic(INPUT, PARTITIONS, 3, config=compacted)]
         topics += [NewTopic(topic, 2, 3) for topic in written]

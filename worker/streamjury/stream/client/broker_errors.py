@@ -13,6 +13,15 @@ _GUARDED: dict[type, str] = {
     # What a producer is told when it asks for its id.
     errors.ClusterAuthorizationFailedError: "writing to any topic",
 }
+# aiokafka has no name for INVALID_RECORD, and its words for the others point to settings that
+# streamjury does not have.
+_REWORDED: dict[type, str] = {
+    errors.UnknownError: (
+        "an error with no name, as when a compacted topic gets a record with no key"
+    ),
+    errors.CommitFailedError: "the group has moved on without this worker",
+    errors.ProducerFenced: "another worker has taken over the transaction, or it timed out",
+}
 
 
 class BrokerError(StreamjuryError):
@@ -34,14 +43,11 @@ def refusal(words: str, error: BaseException) -> BrokerError:
 
 def describe(error: BaseException) -> str:
     error = _cause(error)
-    if isinstance(error, errors.UnknownError):
-        # aiokafka has no name for INVALID_RECORD.
-        return "an error with no name, as when a compacted topic gets a record with no key"
     if guarded := _GUARDED.get(type(error)):
         names = [", ".join(sorted(it)) if isinstance(it, set) else str(it) for it in error.args]
         what = " ".join([guarded, *names])
         return f"this user lacks a permission for {what} (docs/security.md lists the ACLs)"
-    return str(error) or type(error).__name__
+    return _REWORDED.get(type(error)) or str(error) or type(error).__name__
 
 
 def certificate_fault(error: BaseException | None) -> str | None:

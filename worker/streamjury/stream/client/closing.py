@@ -1,7 +1,6 @@
 """Give up a client at any moment, with no connection or task of it left behind.
 
-This leans on private parts of aiokafka's clients, and wraps its `create_conn` for the whole
-process. tests/stream/test_closing.py pins them.
+This leans on private parts of aiokafka's clients. tests/stream/test_closing.py pins them.
 """
 
 import asyncio
@@ -9,8 +8,7 @@ from collections.abc import Awaitable, Callable
 from inspect import getcoroutinelocals
 from typing import Any, TypeAlias
 
-import aiokafka.client
-from aiokafka.conn import AIOKafkaConnection, create_conn
+import aiokafka
 
 Stop: TypeAlias = Callable[[], Awaitable[object]]
 
@@ -44,23 +42,3 @@ async def dismantle(stop: Stop, client: aiokafka.AIOKafkaClient, *parts: object)
 
 def _owner(task: Any) -> object:
     return getcoroutinelocals(task.get_coro()).get("self", task)
-
-
-async def _connect(*address: Any, **options: Any) -> AIOKafkaConnection:
-    """A client does not list the connection that it bootstraps with, so it cannot close it."""
-    connection = await create_conn(*address, **options)
-    send = connection.send
-
-    async def send_or_close(request: Any) -> Any:
-        try:
-            return await send(request)
-        except asyncio.CancelledError:
-            connection.close()
-            raise
-
-    if "on_close" not in options:
-        connection.send = send_or_close
-    return connection
-
-
-aiokafka.client.create_conn = _connect

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
+import aiokafka.conn
 from aiokafka.errors import (
     KafkaConnectionError,
     KafkaError,
@@ -16,6 +17,10 @@ from streamjury.settings import Settings
 from streamjury.stream.client.access import check_access
 from streamjury.stream.client.broker_errors import Unreachable, refusal
 from streamjury.stream.client.credentials import security_options
+from streamjury.stream.client.sockets import Connection
+
+# aiokafka has no option for this, so it holds for the whole process.
+aiokafka.conn.AIOKafkaConnection = Connection
 
 
 def client_options(settings: Settings) -> dict[str, Any]:

@@ -6,6 +6,7 @@ tests/stream, pin them.
 
 import asyncio
 from collections.abc import Collection
+from types import MethodType
 from typing import Any
 
 from aiokafka import AIOKafkaConsumer, OffsetAndMetadata, TopicPartition
@@ -39,12 +40,13 @@ def commit_only_as_member(consumer: AIOKafkaConsumer) -> None:
     coordinator = consumer._coordinator
     commit = coordinator._do_commit_offsets
 
-    async def commit_as_member(*arguments: Any) -> None:
-        if coordinator.generation < 0:
-            raise UnknownMemberIdError(coordinator.group_id)
+    # A method, because `dismantle` finds a client's tasks by their `self`.
+    async def commit_as_member(self: Any, *arguments: Any) -> None:
+        if self.generation < 0 and self._subscription.partitions_auto_assigned():
+            raise UnknownMemberIdError(self.group_id)
         await commit(*arguments)
 
-    coordinator._do_commit_offsets = commit_as_member
+    coordinator._do_commit_offsets = MethodType(commit_as_member, coordinator)
 
 
 async def _committed(

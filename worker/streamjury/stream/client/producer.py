@@ -1,31 +1,22 @@
 """An idempotent producer of whole batches.
 
-This leans on private parts of aiokafka's producer. test_clients.py and test_late_writes.py, in
-tests/stream, pin them.
+This leans on private parts of aiokafka's producer. tests/stream/test_clients.py pins them.
 """
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import zip_longest
-from typing import Any, TypeAlias
 
 from aiokafka import AIOKafkaProducer
-from aiokafka.errors import (
-    KafkaError,
-    MessageSizeTooLargeError,
-    NodeNotReadyError,
-    RecordListTooLargeError,
-)
-from aiokafka.protocol.produce import ProduceRequest
+from aiokafka.errors import KafkaError, MessageSizeTooLargeError, RecordListTooLargeError
 
 from streamjury.settings import Settings
 from streamjury.stream.client.broker_errors import BrokerError, describe
 from streamjury.stream.client.closing import close, dismantle
 from streamjury.stream.client.connection import client_options
+from streamjury.stream.client.permit import Withheld
 from streamjury.stream.client.setbacks import Setback, passes
 from streamjury.stream.waiting import all_of
 from streamjury.stream.wire.packing import Letters, Parcel
-
-Permit: TypeAlias = Callable[[], Awaitable[None]]
 
 SMALLEST_LIMIT = 512
 
@@ -47,20 +38,6 @@ class Producer(AIOKafkaProducer):
     async def open(self, topics: Iterable[str]) -> None:
         await self.start()
         await all_of(map(self.partitions_for, topics))
-
-    def require(self, permit: Permit) -> None:
-        """Await `permit` just before each write, and each retry. Its fault fails the write."""
-        send = self.client.send
-
-        async def send_if_permitted(node: int, request: Any, **options: Any) -> Any:
-            if isinstance(request, ProduceRequest):
-                # Connecting can take longer than a permit is good for.
-                if not await self.client.ready(node):
-                    raise NodeNotReadyError(node)
-                await permit()
-            return await send(node, request, **options)
-
-        self.client.send = send_if_permitted
 
     async def post(self, mail: Mapping[str, Letters], limits: dict[str, int]) -> None:
         """Returns when the broker has acknowledged every letter. A fault spoils the producer.
@@ -87,6 +64,8 @@ class Producer(AIOKafkaProducer):
     ) -> None:
         try:
             await (await self.send_batch(batch, topic, partition=partition))
+        except Withheld as withheld:
+            raise withheld.args[0] from None
         except KafkaError as error:
             if passes(error):
                 raise

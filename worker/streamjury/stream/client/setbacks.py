@@ -2,7 +2,7 @@
 
 from aiokafka import errors
 
-from streamjury.stream.client.broker_errors import BrokerError, describe
+from streamjury.stream.client.broker_errors import BrokerError
 
 # What a client cannot retry as it is, but a new producer or a new place in the group mends.
 PASSING = (
@@ -27,12 +27,3 @@ def passes(error: BaseException | None) -> bool:
     if isinstance(error, (Setback, *PASSING)):
         return True
     return isinstance(error, errors.KafkaError) and (error.retriable or passes(error.__cause__))
-
-
-def explain(error: BaseException) -> str:
-    """aiokafka's own words for the usual two point to settings that a worker does not have."""
-    if isinstance(error, errors.CommitFailedError):
-        return "the group has moved on without this worker"
-    if isinstance(error, errors.ProducerFenced):
-        return "another worker has taken over the transaction, or it timed out"
-    return describe(error).rstrip(".")

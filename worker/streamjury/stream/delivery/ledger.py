@@ -1,9 +1,7 @@
 """How far each partition is answered, and the commits that record it."""
 
 import asyncio
-import math
 from collections.abc import Awaitable, Callable
-from time import monotonic
 from typing import TypeAlias
 
 from aiokafka import OffsetAndMetadata, TopicPartition
@@ -23,7 +21,6 @@ class Ledger:
         self._write, self._lock = write, lock
         self.leaving = False
         self._moved = asyncio.Event()
-        self._confirmed_at = -math.inf
         self.open({})
 
     def open(self, commits: Commits) -> None:
@@ -48,14 +45,10 @@ class Ledger:
                 PROMPT_SECONDS if readers_wait and backlog < FEW else COMMIT_SECONDS
             )
 
-    async def confirm(self, seconds: float) -> None:
-        """Return once the group has taken a commit that was sent in the last `seconds`.
-
-        Such a commit shows that the partitions were still ours, and renews the session.
-        """
-        while monotonic() - self._confirmed_at > seconds:
-            self._committed = {}
-            await self.commit()
+    async def commit_again(self) -> None:
+        """Even if nothing has changed."""
+        self._committed = {}
+        await self.commit()
 
     async def commit(self) -> None:
         async with self._lock:
@@ -67,6 +60,5 @@ class Ledger:
             if changed := {it: new for it, new in wanted.items() if new != self._committed.get(it)}:
                 # If this is cut short, there is no telling what the group now holds.
                 self._committed = {it: old for it, old in wanted.items() if it not in changed}
-                sent = monotonic()
                 await self._write(changed)
-                self._committed, self._confirmed_at = wanted, sent
+                self._committed = wanted

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from streamjury.outcomes import Labelled
 from streamjury.settings import Pipeline, Settings
-from streamjury.stream.client.producer import Permit, Producer, TooLarge
+from streamjury.stream.client.permit import Permit
+from streamjury.stream.client.producer import Producer, TooLarge
 from streamjury.stream.delivery.mail import Tally, sort_mail
 from streamjury.stream.wire.batch import Batch
 
@@ -29,7 +30,7 @@ class Outbox:
         self._limits = limits
         self._producer = Producer(self._settings)
         if self._permit:
-            self._producer.require(self._permit)
+            self._permit.impose_on(self._producer.client)
         await self._producer.open(limits)
 
     async def stop(self) -> None:

@@ -7,16 +7,17 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
-from functools import partial
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
 
 from streamjury.intake.readings import Unavailable
 from streamjury.settings import Pipeline, Settings
+from streamjury.stream.client.broker_errors import describe
 from streamjury.stream.client.closing import CLOSE_SECONDS
 from streamjury.stream.client.group import last_commits, rejoin
-from streamjury.stream.client.setbacks import explain, passes
+from streamjury.stream.client.setbacks import passes
 from streamjury.stream.delivery.hand import Hand
+from streamjury.stream.delivery.lease import Lease
 from streamjury.stream.delivery.ledger import Ledger
 from streamjury.stream.delivery.outbox import Outbox
 from streamjury.stream.delivery.transactions import Transactions
@@ -44,10 +45,9 @@ class Tenure:
             self.outbox = Transactions(settings, pipeline, partitions)
             self.ledger = Ledger(self.outbox.commit, self._posting)
         else:
-            self.ledger = Ledger(consumer.commit, asyncio.Lock())
-            # A write has the other half of a session to arrive, before the partitions can move.
-            permit = partial(self.ledger.confirm, settings.session_seconds / 2)
-            self.outbox = Outbox(settings, pipeline, permit)
+            lease = Lease(pipeline.name, consumer.commit, settings.session_seconds)
+            self.ledger = Ledger(lease.commit, asyncio.Lock())
+            self.outbox = Outbox(settings, pipeline, lease.permit(self.ledger))
         self.ending, self.set_back = asyncio.Event(), asyncio.Event()
         self._begun, self._over = False, asyncio.Event()
         self._end: asyncio.Task[bool] | None = None
@@ -148,7 +148,7 @@ class Tenure:
             if not passes(error):
                 raise
             if not self.set_back.is_set():
-                why = explain(error)
+                why = describe(error).rstrip(".")
                 log.warning("%s: going back to the last commit: %s.", self._pipeline.name, why)
             self.set_back.set()
             self.hand.drop()
