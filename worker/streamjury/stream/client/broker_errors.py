@@ -13,14 +13,13 @@ _GUARDED: dict[type, str] = {
     # What a producer is told when it asks for its id.
     errors.ClusterAuthorizationFailedError: "writing to any topic",
 }
-# aiokafka has no name for INVALID_RECORD, and its words for the others point to settings that
-# streamjury does not have.
+# aiokafka has no name for INVALID_RECORD, and its words for a refused commit point to settings
+# that streamjury does not have.
 _REWORDED: dict[type, str] = {
     errors.UnknownError: (
         "an error with no name, as when a compacted topic gets a record with no key"
     ),
     errors.CommitFailedError: "the group has moved on without this worker",
-    errors.ProducerFenced: "another worker has taken over the transaction, or it timed out",
 }
 
 

@@ -2,7 +2,7 @@
 
 from aiokafka import errors
 
-from streamjury.stream.client.broker_errors import BrokerError
+from streamjury.stream.client.broker_errors import BrokerError, describe
 
 # What a client cannot retry as it is, but a new producer or a new place in the group mends.
 PASSING = (
@@ -27,3 +27,10 @@ def passes(error: BaseException | None) -> bool:
     if isinstance(error, (Setback, *PASSING)):
         return True
     return isinstance(error, errors.KafkaError) and (error.retriable or passes(error.__cause__))
+
+
+def explain(error: BaseException) -> str:
+    """aiokafka's own words for a fenced producer point to a setting that a worker does not have."""
+    if isinstance(error, errors.ProducerFenced):
+        return "another worker has taken over the transaction, or it timed out"
+    return describe(error).rstrip(".")

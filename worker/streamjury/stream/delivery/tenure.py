@@ -12,10 +12,9 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 
 from streamjury.intake.readings import Unavailable
 from streamjury.settings import Pipeline, Settings
-from streamjury.stream.client.broker_errors import describe
 from streamjury.stream.client.closing import CLOSE_SECONDS
 from streamjury.stream.client.group import last_commits, rejoin
-from streamjury.stream.client.setbacks import passes
+from streamjury.stream.client.setbacks import explain, passes
 from streamjury.stream.delivery.hand import Hand
 from streamjury.stream.delivery.lease import Lease
 from streamjury.stream.delivery.ledger import Ledger
@@ -148,7 +147,7 @@ class Tenure:
             if not passes(error):
                 raise
             if not self.set_back.is_set():
-                why = describe(error).rstrip(".")
+                why = explain(error)
                 log.warning("%s: going back to the last commit: %s.", self._pipeline.name, why)
             self.set_back.set()
             self.hand.drop()
