@@ -89,7 +89,7 @@ def test_a_deleted_post_s_verdict_does_not_come_back(rigs, absence, successor_st
     tweets.input.send([tweet(3)], key="post", partition=0)
     until(lambda: "3" in ids_in(tweets.output), "the last verdict")
     assert ids_in(tweets.output) == ["1", "2", None, "3"]
-    assert "the group has moved on without this worker" in late.log
+    assert "the group is rebalancing, or has moved on without this worker" in late.log
 
 
 def ids_in(topic):

@@ -53,11 +53,12 @@ def test_a_write_needs_a_commit_from_the_last_half_session(group, steady, wall, 
     assert group.commits == commits
 
 
-def test_a_slow_commit_permits_nothing_and_is_told_of_once(group, caplog):
-    group.delays = [6, 6, 6]
+@pytest.mark.parametrize(("slow", "warnings"), [(1, 0), (3, 1)])
+def test_slow_commits_permit_nothing_and_a_run_of_them_is_told_of(group, caplog, slow, warnings):
+    group.delays = [6] * slow
     group.write()
-    assert group.commits == 4
-    assert caplog.text.count("raise session_seconds") == 1
+    assert group.commits == slow + 1
+    assert caplog.text.count("raise session_seconds") == warnings
 
 
 def test_a_commit_s_fault_is_not_put_down_to_the_topic(embedded):

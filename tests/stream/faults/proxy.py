@@ -13,6 +13,7 @@ DELAY_SECONDS = 0.005
 # Linux's numbers, and a filter whose one instruction keeps no byte of a packet.
 SO_ATTACH_FILTER, SO_DETACH_FILTER = 26, 27
 KEEP_NOTHING = ctypes.create_string_buffer(struct.pack("HBBI", 6, 0, 0, 0))
+DROP_ALL = SO_ATTACH_FILTER, struct.pack("HP", 1, ctypes.addressof(KEEP_NOTHING))
 
 
 class Proxy:
@@ -52,8 +53,7 @@ class Proxy:
     @contextmanager
     def packets_lost(self):
         """Meanwhile it acknowledges nothing, so TCP sends it all again afterwards. Linux only."""
-        program = struct.pack("HP", 1, ctypes.addressof(KEEP_NOTHING))
-        self._do(self._set_on_all, SO_ATTACH_FILTER, program)
+        self._do(self._set_on_all, *DROP_ALL)
         try:
             yield
         finally:

@@ -19,7 +19,7 @@ _REWORDED: dict[type, str] = {
     errors.UnknownError: (
         "an error with no name, as when a compacted topic gets a record with no key"
     ),
-    errors.CommitFailedError: "the group has moved on without this worker",
+    errors.CommitFailedError: "the group is rebalancing, or has moved on without this worker",
 }
 
 

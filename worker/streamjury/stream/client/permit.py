@@ -1,9 +1,11 @@
 """Hold back the writes of a producer whose partitions may have a new owner.
 
-This leans on private parts of aiokafka's client. tests/stream/test_late_writes.py pins them.
+This leans on private parts of aiokafka's client. tests/stream/test_permit.py pins them.
 """
 
+import asyncio
 from collections.abc import Awaitable, Callable
+from time import monotonic
 from typing import Any, NamedTuple
 
 from aiokafka import AIOKafkaClient
@@ -16,7 +18,7 @@ class Withheld(KafkaError):
 
 
 class Permit(NamedTuple):
-    """Once `obtain` returns, a write may leave, and it then has `seconds` to arrive."""
+    """Once `obtain` returns, a write may leave, and it may then be stuck for `seconds`."""
 
     obtain: Callable[[], Awaitable[None]]
     seconds: float
@@ -24,11 +26,17 @@ class Permit(NamedTuple):
     def impose_on(self, client: AIOKafkaClient) -> None:
         """For each write, and each retry of one."""
         send = client.send
+        throttled_until: dict[int, float] = {}
 
         async def send_if_permitted(node: int, request: Any, **options: Any) -> Any:
-            if isinstance(request, ProduceRequest):
-                await self._clear(client, node)
-            return await send(node, request, **options)
+            if not isinstance(request, ProduceRequest):
+                return await send(node, request, **options)
+            # A broker would take a throttled client's write, and leave it unread until then.
+            await asyncio.sleep(throttled_until.get(node, 0) - monotonic())
+            await self._clear(client, node)
+            reply = await send(node, request, **options)
+            throttled_until[node] = monotonic() + reply.throttle_time_ms / 1000
+            return reply
 
         client.send = send_if_permitted
 

@@ -1,17 +1,20 @@
 """aiokafka's connection to one broker, mended.
 
-This leans on its private parts. test_clients.py, test_closing.py and test_late_writes.py, in
+This leans on its private parts. test_clients.py, test_closing.py and test_permit.py, in
 tests/stream, pin them.
 """
 
 import asyncio
 import socket
+import struct
 import sys
 from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Any
 
 from aiokafka.conn import AIOKafkaConnection, CloseReason
+
+NO_LINGER = struct.pack("ii", 1, 0)
 
 
 class Connection(AIOKafkaConnection):
@@ -20,14 +23,20 @@ class Connection(AIOKafkaConnection):
         reply = super().send(request, expect_response)
         return reply if self._on_close_cb else self._close_if_cancelled(reply)
 
+    def close(self, reason: CloseReason | None = None, exc: BaseException | None = None) -> Any:
+        """Its requests fail, so what is left of them is dropped, where aiokafka would flush it."""
+        if self._writer:
+            self._writer.transport.abort()
+        return super().close(reason, exc)
+
     def give_up_after(self, seconds: float) -> None:
-        """Have TCP drop what the broker has not acknowledged by then, and not send it later."""
+        """Have TCP drop what goes unacknowledged for that long, or until the socket closes."""
         if sys.platform == "linux":
             # It may have just been reset. Then asyncio raises the first, and uvloop the others.
             with suppress(OSError, ValueError, AttributeError):
-                self._writer.get_extra_info("socket").setsockopt(
-                    socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, round(seconds * 1000)
-                )
+                set_option = self._writer.get_extra_info("socket").setsockopt
+                set_option(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, round(seconds * 1000))
+                set_option(socket.SOL_SOCKET, socket.SO_LINGER, NO_LINGER)
 
     def _send_sasl_token(self, payload: bytes, expect_response: bool = True) -> Awaitable[Any]:
         self._notice_reset()

@@ -14,8 +14,8 @@ from streamjury.stream.delivery.ledger import Commits, Ledger
 log = logging.getLogger(__name__)
 
 # Shares of a session: how old the last commit may be when a write leaves, and how long that write
-# may be under way. Together they end before the partitions can move.
-FRESH, UNDER_WAY = 0.5, 0.4
+# may be stuck. Together they end before the partitions can move.
+FRESH, STUCK = 0.5, 0.4
 
 
 class Lease:
@@ -24,23 +24,24 @@ class Lease:
     ) -> None:
         self._name, self._commit, self._session_seconds = name, commit, session_seconds
         self._renewed: tuple[float, float] | None = None
-        self._has_warned = False
+        self._slow_in_a_row = 0
 
     async def commit(self, commits: Commits) -> None:
         sent = _clocks()
         await self._commit(commits)
         self._renewed = sent
-        if self._lapsed() and not self._has_warned:
-            self._has_warned = True
+        self._slow_in_a_row = self._slow_in_a_row + 1 if self._lapsed() else 0
+        # One alone is what any outage looks like.
+        if self._slow_in_a_row == 2:
             log.warning(
-                "%s: a commit took over half a session, so verdicts wait for a quicker one. "
+                "%s: commits take over half a session, so verdicts wait for a quicker one. "
                 "If this goes on, raise session_seconds.",
                 self._name,
             )
 
     def permit(self, ledger: Ledger) -> Permit:
         """`ledger` must write through `commit`."""
-        return Permit(partial(self._renew, ledger), UNDER_WAY * self._session_seconds)
+        return Permit(partial(self._renew, ledger), STUCK * self._session_seconds)
 
     async def _renew(self, ledger: Ledger) -> None:
         while self._lapsed():
