@@ -55,9 +55,9 @@ def test_tcp_keeps_nothing_of_a_write_that_is_stuck(kafka, run, discarded):
         try:
             # Less than the 40 s after which aiokafka gives up by itself.
             async with asyncio.timeout(30):
-                while discarded and not transport.get_write_buffer_size():
-                    await asyncio.sleep(0.01)
                 if discarded:
+                    while not transport.get_write_buffer_size():
+                        await asyncio.sleep(0.01)
                     await producer.discard()
                 while any((it.laddr, it.raddr) == ends for it in psutil.net_connections("tcp")):
                     await asyncio.sleep(0.05)
